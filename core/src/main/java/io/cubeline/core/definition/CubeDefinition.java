@@ -1,0 +1,61 @@
+package io.cubeline.core.definition;
+
+import io.cubeline.core.lattice.Lattice;
+import io.cubeline.core.model.CubeModel;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A cube file, checked as far as it can be without the source. Binding it to the source's tables
+ * gives a {@link CubeModel}.
+ *
+ * @param partitionFormat how a text or integer partition spells its days, as a Java date pattern
+ * @param joins in the order written, which need not be the order of joining
+ * @param dimensions in row-key order
+ * @param cuboids the lattice that the cube's groups give, base cuboid first
+ */
+public record CubeDefinition(
+    String name,
+    Written fact,
+    @Nullable Written partition,
+    @Nullable Written partitionFormat,
+    @Nullable Written filter,
+    List<Computed> computed,
+    List<Join> joins,
+    List<Dimension> dimensions,
+    List<Written> measures,
+    Lattice cuboids,
+    QueryRules queryRules) {
+
+  public CubeDefinition {
+    computed = List.copyOf(computed);
+    joins = List.copyOf(joins);
+    dimensions = List.copyOf(dimensions);
+    measures = List.copyOf(measures);
+  }
+
+  /** An expression that becomes a column of the fact table. */
+  public record Computed(Written name, Written expression) {}
+
+  /** A lookup table, joined under an alias. */
+  public record Join(Written table, Written alias, JoinType type, List<Key> keys) {
+    public Join {
+      keys = List.copyOf(keys);
+    }
+  }
+
+  /**
+   * One equality of a join.
+   *
+   * @param from a column of the fact table, or {@code alias.column} of another lookup
+   * @param to a column of the joined table
+   */
+  public record Key(Written from, Written to) {}
+
+  /**
+   * A column to group and filter by.
+   *
+   * @param reducers its entry in {@code high_cardinality}, or 0
+   */
+  public record Dimension(Written name, int reducers) {}
+}

@@ -1,0 +1,100 @@
+package io.cubeline.core.model;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import io.cubeline.core.definition.JoinType;
+import io.cubeline.core.lattice.Cuboid;
+import io.cubeline.core.lattice.Lattice;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A cube's definition, bound to its source's tables. A build freezes it and a segment keeps it, so
+ * queries need neither the source nor the cube file.
+ *
+ * @param fact its columns are qualified by {@link #factAlias()} in expressions
+ * @param joins each after those that its keys refer to
+ * @param dimensions in row-key order
+ */
+public record CubeModel(
+    String name,
+    TableSchema fact,
+    List<Join> joins,
+    List<Computed> computed,
+    @Nullable Expression filter,
+    @Nullable Partition partition,
+    List<Dimension> dimensions,
+    List<Measure> measures,
+    Lattice lattice) {
+
+  public CubeModel {
+    joins = List.copyOf(joins);
+    computed = List.copyOf(computed);
+    dimensions = List.copyOf(dimensions);
+    measures = List.copyOf(measures);
+    checkArgument(
+        lattice.width() == dimensions.size(),
+        "a lattice of %s dimensions in a cube of %s",
+        lattice.width(),
+        dimensions.size());
+  }
+
+  /**
+   * A lookup table.
+   *
+   * @param identity its join path, equal in two definitions that join the same way
+   */
+  public record Join(
+      String alias, TableSchema table, JoinType type, List<Key> keys, String identity) {
+    public Join {
+      keys = List.copyOf(keys);
+    }
+  }
+
+  /**
+   * One equality of a join.
+   *
+   * @param from over the fact table or an earlier lookup
+   * @param to a column of the joined table
+   */
+  public record Key(Expression from, Expression to) {}
+
+  /** A column that the cube file adds to the fact table. */
+  public record Computed(String name, Expression expression) {}
+
+  /**
+   * What gives a fact row its day.
+   *
+   * @param expression over the fact table alone: a date, a timestamp, text or an integer
+   * @param format the Java date pattern of a text or integer partition; otherwise null
+   */
+  public record Partition(String name, Expression expression, @Nullable String format) {}
+
+  /**
+   * A column to group and filter by.
+   *
+   * @param name as spelled in the cube file
+   * @param reducers how many reducers build its dictionary, or 0 to decide from the data
+   */
+  public record Dimension(String name, Expression expression, int reducers) {}
+
+  /** The fact table's name without its database. */
+  public String factAlias() {
+    return fact.name().substring(fact.name().lastIndexOf('.') + 1);
+  }
+
+  /** The cuboid's dimensions, as spelled in the cube file. */
+  public List<String> namesOf(Cuboid cuboid) {
+    return cuboid.select(dimensions).stream().map(Dimension::name).toList();
+  }
+
+  /** The flat table's columns: each expression of a dimension or a measure, once. */
+  public List<Expression> flatColumns() {
+    return Stream.concat(
+            dimensions.stream().map(Dimension::expression),
+            measures.stream().flatMap(measure -> Stream.ofNullable(measure.argument())))
+        .distinct()
+        .toList();
+  }
+}

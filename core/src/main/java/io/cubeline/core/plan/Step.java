@@ -1,0 +1,63 @@
+package io.cubeline.core.plan;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import io.cubeline.core.lattice.Cuboid;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * A stage of a build.
+ *
+ * @param layer a cuboid layer's number, from 1; otherwise 0
+ */
+public record Step(Kind kind, int layer) {
+  /** What a step does, in running order. */
+  public enum Kind {
+    PREPARE,
+    FLAT_TABLE,
+    GLOBAL_DICTIONARY,
+    DISTINCT_COLUMNS,
+    UHC_DICTIONARY,
+    BASE_CUBOID,
+    CUBOID_LAYER,
+    CONVERT_HFILES,
+    PUBLISH,
+    CLEANUP
+  }
+
+  public Step {
+    checkArgument(kind == Kind.CUBOID_LAYER ? layer >= 1 : layer == 0, "%s %s", kind, layer);
+  }
+
+  public static Step of(Kind kind) {
+    return new Step(kind, 0);
+  }
+
+  public static Step layer(int number) {
+    return new Step(Kind.CUBOID_LAYER, number);
+  }
+
+  /** Reads a step's name in any letter case. */
+  public static Optional<Step> named(String name) {
+    return Stream.concat(
+            Arrays.stream(Kind.values()).filter(kind -> kind != Kind.CUBOID_LAYER).map(Step::of),
+            IntStream.range(1, Cuboid.MAX_DIMENSIONS).mapToObj(Step::layer))
+        .filter(step -> step.name().equalsIgnoreCase(name))
+        .findFirst();
+  }
+
+  /** The name that users and schedulers call it by, such as {@code cuboid-layer-2}. */
+  public String name() {
+    String name = kind.name().toLowerCase(Locale.ROOT).replace('_', '-');
+    return layer == 0 ? name : name + "-" + layer;
+  }
+
+  @Override
+  public String toString() {
+    return name();
+  }
+}

@@ -1,0 +1,34 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+         xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.cubeline</groupId>
+    <artifactId>cubeline</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>cubeline-dictionary-uhc</artifactId>
+  <description>Builds distinct columns, reducer-sharded dictionaries and global dictionaries.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.cubeline</groupId>
+      <artifactId>cubeline-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.cubeline</groupId>
+      <artifactId>cubeline-sources</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.cubeline</groupId>
+      <artifactId>cubeline-jobs</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>it.unimi.dsi</groupId>
+      <artifactId>fastutil-core</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,84 @@
+package io.cubeline.sources;
+
+import io.cubeline.core.definition.Written;
+import io.cubeline.core.error.CubelineException;
+import io.cubeline.core.model.CubeModel;
+import io.cubeline.core.model.TableSchema;
+import io.cubeline.core.segment.Fingerprint;
+import io.cubeline.core.time.DayRange;
+import java.io.Closeable;
+import java.io.IOException;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * The engine that reads source tables, and does the joins, filters and parsing.
+ *
+ * <p>Mistakes in definitions or data are reported as {@link CubelineException}s. Every path may be
+ * on any Hadoop file system. A cube without a partition has the range {@link DayRange#ALL}.
+ */
+public interface Source extends Closeable {
+  /** The table's columns. An unknown table is an error at the place where it is named. */
+  TableSchema schema(Written table) throws IOException;
+
+  /** From the first day that has fact rows to the last, if any has. */
+  Optional<DayRange> span(CubeModel cube) throws IOException;
+
+  /** Whether the fact table has a row in the range. It stops at the first. */
+  boolean hasRows(CubeModel cube, DayRange range) throws IOException;
+
+  /**
+   * A short text that changes whenever the fact table or a lookup may have, or the way in which
+   * they are read. It reads no rows.
+   */
+  String version(CubeModel cube, DayRange range) throws IOException;
+
+  /** The fingerprint of each day in the range that has fact rows now. */
+  Map<LocalDate, Fingerprint> fingerprints(CubeModel cube, DayRange range) throws IOException;
+
+  /**
+   * Writes the range's flat table and the lookups' snapshots. A join that matches a row twice is
+   * refused, and a source that changes meanwhile is not ready.
+   *
+   * @param rowFolder a new folder for the flat table
+   * @param snapshotFolder a new folder for the snapshots, which outlive the flat table
+   */
+  FlatTable writeFlatTable(CubeModel cube, DayRange range, Path rowFolder, Path snapshotFolder)
+      throws IOException;
+
+  /**
+   * Numbers a column's distinct values that no known file holds, from {@code firstId} up without
+   * gaps. NULL gets no id.
+   *
+   * @param known files that earlier calls wrote
+   * @param folder a new folder for Parquet files with the columns {@code value} and {@code id}, a
+   *     bigint
+   */
+  ParquetFiles numberNewValues(
+      ParquetFiles input, String column, List<Path> known, long firstId, Path folder)
+      throws IOException;
+
+  /**
+   * Writes a flat table again, with a bigint column of ids for each encoding: NULL where the value
+   * is.
+   *
+   * @param kept the columns to carry over
+   * @param folder a new folder
+   */
+  ParquetFiles encode(ParquetFiles flat, List<String> kept, List<Encoding> encodings, Path folder)
+      throws IOException;
+
+  /**
+   * A column to encode with a global dictionary.
+   *
+   * @param dictionary files that {@link #numberNewValues} wrote; none if the column is all NULL
+   */
+  record Encoding(String column, List<Path> dictionary, String idColumn) {
+    public Encoding {
+      dictionary = List.copyOf(dictionary);
+    }
+  }
+}
