@@ -1,0 +1,139 @@
+package io.cubeline.core.definition;
+
+import io.cubeline.core.definition.CubeDefinition.Computed;
+import io.cubeline.core.definition.CubeDefinition.Dimension;
+import io.cubeline.core.definition.CubeDefinition.Join;
+import io.cubeline.core.definition.Section.Shape;
+import io.cubeline.core.definition.YamlNode.Entry;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** Reads a cube file. */
+final class CubeReader {
+  static final int MAX_REDUCERS = 1000;
+
+  static final Shape CUBE =
+      new Shape(
+          "a cube file",
+          "{fact: sales, dimensions: [dt, city], measures: [count(*)]}",
+          List.of(
+              "fact",
+              "partition",
+              "partition_format",
+              "filter",
+              "computed",
+              "joins",
+              "dimensions",
+              "groups",
+              "high_cardinality",
+              "measures",
+              "implicit_joins",
+              "implicit_filter",
+              "on_missing_days"),
+          Map.of(
+              "derived", "derived dimensions; list them under 'dimensions'",
+              "ready", "readiness rules",
+              "schedule", "schedules",
+              "lag_days", "schedules",
+              "start", "a first day for schedules"));
+
+  static final Shape JOIN =
+      new Shape(
+          "a join",
+          "joins: [{table: videos, type: left, keys: {video_id: id}}]",
+          List.of("table", "as", "type", "keys"),
+          Map.of("condition", "joins with a condition"));
+
+  enum OnMissingDays {
+    WARN,
+    REFUSE
+  }
+
+  private CubeReader() {}
+
+  static CubeDefinition read(String name, YamlNode root) {
+    Section cube = new Section(root, CUBE);
+    Written fact = cube.text("fact");
+    Written partition = cube.textOrNull("partition");
+    Written partitionFormat = cube.textOrNull("partition_format");
+    if (partition == null && partitionFormat != null) {
+      throw partitionFormat.error(
+          "'partition_format' describes a partition column, and the cube has none. Add 'partition',"
+              + " or remove this.");
+    }
+    DimensionNames dimensions =
+        new DimensionNames(
+            withoutDatabase(fact).text(), cube.texts("dimensions", "dimensions: [dt, page]"));
+    return new CubeDefinition(
+        name,
+        fact,
+        partition,
+        partitionFormat,
+        cube.textOrNull("filter"),
+        cube.entries("computed", "computed: {long_view: ms > 30000}").stream()
+            .map(entry -> new Computed(entry.key(), valueOf(entry)))
+            .toList(),
+        joins(cube, fact),
+        dimensions(cube, dimensions),
+        cube.texts("measures", "measures: [count(*), sum(ms)]"),
+        GroupReader.lattice(cube.list("groups", GroupReader.GROUP.example()), dimensions),
+        new QueryRules(
+            cube.flag("implicit_joins", false),
+            cube.flag("implicit_filter", false),
+            cube.choice("on_missing_days", OnMissingDays.values()).orElse(OnMissingDays.WARN)
+                == OnMissingDays.REFUSE));
+  }
+
+  private static List<Join> joins(Section cube, Written fact) {
+    List<Join> joins = cube.list("joins", JOIN.example()).stream().map(CubeReader::join).toList();
+    Set<String> aliases = new HashSet<>();
+    aliases.add(withoutDatabase(fact).text().toLowerCase(Locale.ROOT));
+    for (Join join : joins) {
+      Written alias = join.alias();
+      if (!aliases.add(alias.text().toLowerCase(Locale.ROOT))) {
+        throw alias.error(
+            "Two of the cube's tables are called '" + alias + "'. Name this one apart with 'as'.");
+      }
+    }
+    return joins;
+  }
+
+  private static Join join(YamlNode node) {
+    Section join = new Section(node, JOIN);
+    Written table = join.text("table");
+    Written alias = join.textOrNull("as");
+    YamlNode keys = join.required("keys");
+    List<Entry> pairs = keys.asEntries("'keys'", "keys: {video_id: id}");
+    if (pairs.isEmpty()) {
+      throw keys.place().error("'keys' needs at least one pair, as in keys: {video_id: id}");
+    }
+    return new Join(
+        table,
+        alias == null ? withoutDatabase(table) : alias,
+        join.choice("type", JoinType.values()).orElse(JoinType.LEFT),
+        pairs.stream().map(pair -> new CubeDefinition.Key(pair.key(), valueOf(pair))).toList());
+  }
+
+  private static List<Dimension> dimensions(Section cube, DimensionNames names) {
+    int[] reducers = new int[names.all().size()];
+    for (Entry entry : cube.entries("high_cardinality", "high_cardinality: {video_id: 5}")) {
+      reducers[names.positionOf(entry.key())] =
+          entry.value().asNumber("The reducers of '" + entry.key() + "'", 1, MAX_REDUCERS);
+    }
+    return IntStream.range(0, reducers.length)
+        .mapToObj(i -> new Dimension(names.all().get(i), reducers[i]))
+        .toList();
+  }
+
+  private static Written valueOf(Entry entry) {
+    return entry.value().asText("The value of '" + entry.key() + "'");
+  }
+
+  private static Written withoutDatabase(Written table) {
+    return new Written(table.text().substring(table.text().lastIndexOf('.') + 1), table.place());
+  }
+}

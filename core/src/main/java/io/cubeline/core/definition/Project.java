@@ -1,0 +1,120 @@
+package io.cubeline.core.definition;
+
+import io.cubeline.core.error.CubelineException;
+import io.cubeline.core.error.ErrorCode;
+import io.cubeline.core.error.Spelling;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * A folder with {@code cubeline.yaml} and a file for each cube in {@code cubes/}. Cube files are
+ * read on demand, so that a broken one stops only that cube's commands.
+ */
+public final class Project {
+  public static final String FILE_NAME = "cubeline.yaml";
+  public static final String CUBES_FOLDER = "cubes";
+
+  /** Hidden files are left out, since editors and archivers leave them beside the real ones. */
+  private static final Pattern YAML_FILE = Pattern.compile("(?is)[^.].*\\.ya?ml");
+
+  private final ProjectDefinition definition;
+
+  private Project(ProjectDefinition definition) {
+    this.definition = definition;
+  }
+
+  /** Reads the project file alone. */
+  public static Project load(Path folder) {
+    Path absolute = folder.toAbsolutePath().normalize();
+    if (!Files.isDirectory(absolute)) {
+      throw new CubelineException(
+          ErrorCode.BAD_CALL,
+          absolute + " is not a folder. Name the folder that holds " + FILE_NAME + ".");
+    }
+    List<String> files =
+        Stream.of(FILE_NAME, "cubeline.yml")
+            .filter(name -> Files.exists(absolute.resolve(name)))
+            .toList();
+    if (files.isEmpty()) {
+      throw new CubelineException(
+          ErrorCode.BAD_CALL,
+          "There is no "
+              + FILE_NAME
+              + " in "
+              + absolute
+              + ". Name a project's folder with -C, or start one with 'cubeline init'.");
+    }
+    String file = theOnly(files, "the project");
+    return new Project(ProjectReader.read(absolute, YamlFile.read(absolute.resolve(file), file)));
+  }
+
+  public ProjectDefinition definition() {
+    return definition;
+  }
+
+  /** The cubes' names, spelled as their files are, in order. */
+  public List<String> cubeNames() {
+    return cubeFiles().stream().map(Project::stem).distinct().sorted().toList();
+  }
+
+  /** Reads a cube's file. The name may be in any letter case. */
+  public CubeDefinition cube(String name) {
+    List<String> files =
+        cubeFiles().stream()
+            .filter(file -> stem(file).equalsIgnoreCase(name))
+            .map(file -> CUBES_FOLDER + "/" + file)
+            .toList();
+    if (files.isEmpty()) {
+      List<String> known = cubeNames();
+      throw new CubelineException(
+          ErrorCode.BAD_CALL,
+          "There is no cube '"
+              + name
+              + "' in "
+              + definition.folder().resolve(CUBES_FOLDER)
+              + "."
+              + (known.isEmpty()
+                  ? " Define it there, in " + name + ".yaml."
+                  : Spelling.hint(name, known)));
+    }
+    String file = theOnly(files, "the cube '" + name + "'");
+    Written spelled =
+        new Written(stem(file.substring(CUBES_FOLDER.length() + 1)), new Place(file, 1, 1));
+    return CubeReader.read(
+        Names.checked(spelled, "cube"), YamlFile.read(definition.folder().resolve(file), file));
+  }
+
+  private List<String> cubeFiles() {
+    Path folder = definition.folder().resolve(CUBES_FOLDER);
+    if (!Files.isDirectory(folder)) {
+      return List.of();
+    }
+    try (Stream<Path> files = Files.list(folder)) {
+      return files
+          .map(file -> file.getFileName().toString())
+          .filter(YAML_FILE.asMatchPredicate())
+          .sorted()
+          .toList();
+    } catch (IOException e) {
+      throw new CubelineException(
+          ErrorCode.BAD_DEFINITION, folder + " cannot be listed. Check its permissions.", e);
+    }
+  }
+
+  private static String theOnly(List<String> files, String what) {
+    if (files.size() > 1) {
+      throw new CubelineException(
+          ErrorCode.BAD_DEFINITION,
+          String.join(" and ", files) + " each define " + what + ". Keep one.");
+    }
+    return files.get(0);
+  }
+
+  private static String stem(String file) {
+    return file.substring(0, file.lastIndexOf('.'));
+  }
+}
