@@ -1,0 +1,108 @@
+package io.cubeline.core.definition;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.networknt.schema.InputFormat;
+import com.networknt.schema.SchemaRegistry;
+import com.networknt.schema.SpecificationVersion;
+import io.cubeline.core.definition.Section.Shape;
+import io.cubeline.core.error.CubelineException;
+import io.cubeline.core.lattice.Cuboid;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Keeps the published JSON Schemas in agreement with the loader. */
+class SchemasTest {
+  @TempDir Path folder;
+
+  @Test
+  void theyDescribeTheKeysThatTheLoaderReads() throws IOException {
+    assertKeys(schema("project"), ProjectReader.PROJECT, "targets");
+    assertKeys(schema("project").at("/definitions/table"), ProjectReader.TABLE);
+    assertKeys(schema("cube"), CubeReader.CUBE);
+    assertKeys(schema("cube").at("/definitions/join"), CubeReader.JOIN);
+    assertKeys(schema("cube").at("/definitions/group"), GroupReader.GROUP);
+  }
+
+  @Test
+  void theyStateTheLoadersLimits() throws IOException {
+    JsonNode cube = schema("cube").get("properties");
+    assertThat(cube.at("/dimensions/maxItems").asInt()).isEqualTo(Cuboid.MAX_DIMENSIONS);
+    assertThat(cube.at("/groups/maxItems").asInt()).isEqualTo(GroupReader.MAX_GROUPS);
+    assertThat(cube.at("/high_cardinality/additionalProperties/maximum").asInt())
+        .isEqualTo(CubeReader.MAX_REDUCERS);
+    assertThat(schema("project").at("/properties/name/pattern").asText())
+        .isEqualTo(Names.PATTERN.pattern());
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          project | true  | {name: a-1, timezone: UTC, targets: {}}
+          project | true  | tables: {t: {path: a, format: jsonl, decimal_separator: ","}}
+          project | true  | tables: {t: {path: a, header: false, columns: {a: "decimal(3,1)"}}}
+          project | false | name: a b
+          project | false | targets: {prod: {}}
+          project | false | tables: {t: {format: csv}}
+          project | false | tables: {t: {path: a, format: orc}}
+          project | false | tables: {t: {path: a, columns: [a]}}
+          cube    | true  | {partition: a, partition_format: yyyyMMdd, filter: a > 1, computed: {c: 1}}
+          cube    | true  | joins: [{table: u, as: v, type: inner, keys: {a: id}}]
+          cube    | true  | groups: [{include: [a, b], mandatory: [], joints: [[a, b]]}, {}]
+          cube    | true  | groups: [{hierarchies: [[a, b]], max_dimensions: 1}]
+          cube    | true  | {high_cardinality: {a: 2}, implicit_filter: true, on_missing_days: refuse}
+          cube    | false | partition_format: yyyyMMdd
+          cube    | false | derived: [a]
+          cube    | false | joins: [{table: u, keys: {}}]
+          cube    | false | joins: [{table: u, type: full, keys: {a: id}}]
+          cube    | false | groups: [{include: []}]
+          cube    | false | groups: [{joints: [a, b]}]
+          cube    | false | groups: [{max_dimensions: 0}]
+          cube    | false | high_cardinality: {a: many}
+          """)
+  void bothJudgeAFileAlike(String kind, boolean valid, String keys) throws IOException {
+    String inner = keys.startsWith("{") ? keys.substring(1, keys.length() - 1) : keys;
+    boolean isCube = kind.equals("cube");
+    String yaml =
+        "{" + (isCube ? "fact: t, dimensions: [a, b], measures: [count(*)], " : "") + inner + "}";
+    var validator =
+        SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_7).getSchema(schema(kind));
+    assertThat(validator.validate(yaml, InputFormat.YAML).isEmpty()).as("schema").isEqualTo(valid);
+    assertThat(loads(isCube, yaml)).as("loader").isEqualTo(valid);
+  }
+
+  private boolean loads(boolean isCube, String yaml) throws IOException {
+    YamlNode root = YamlFile.read(Files.writeString(folder.resolve("f.yaml"), yaml), "f.yaml");
+    try {
+      return (isCube ? CubeReader.read("c", root) : ProjectReader.read(folder, root)) != null;
+    } catch (CubelineException e) {
+      return false;
+    }
+  }
+
+  private static void assertKeys(JsonNode schema, Shape shape, String... onlyEmpty) {
+    List<String> keys = new ArrayList<>(shape.keys());
+    keys.addAll(List.of(onlyEmpty));
+    assertThat(schema.get("properties").fieldNames())
+        .toIterable()
+        .containsExactlyInAnyOrderElementsOf(keys);
+    assertThat(schema.get("properties")).allMatch(property -> property.has("description"));
+    assertThat(schema.get("additionalProperties").asBoolean(true)).isFalse();
+  }
+
+  private static JsonNode schema(String kind) throws IOException {
+    return new ObjectMapper().readTree(Path.of("../schemas", kind + ".schema.json").toFile());
+  }
+}
