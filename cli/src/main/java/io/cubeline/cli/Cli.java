@@ -1,0 +1,115 @@
+package io.cubeline.cli;
+
+import com.google.common.base.Throwables;
+import io.cubeline.cli.output.Output;
+import io.cubeline.core.error.CubelineException;
+import io.cubeline.core.error.ErrorCode;
+import io.cubeline.core.error.Spelling;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
+import java.time.LocalDate;
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Parses a command line, runs its command, and turns a failure into a message and a status. */
+final class Cli {
+  private static final int FAILED = 1;
+
+  private Cli() {}
+
+  /** Returns the exit status. */
+  static int run(Environment environment, String... args) {
+    CubelineCommand root = new CubelineCommand(environment);
+    try {
+      CommandLine parser =
+          new CommandLine(root)
+              .setExpandAtFiles(false)
+              .setCaseInsensitiveEnumValuesAllowed(true)
+              .setUnmatchedOptionsAllowedAsOptionParameters(true)
+              .setAllowSubcommandsAsOptionParameters(true)
+              .setAllowOptionsAsOptionParameters(true)
+              .registerConverter(LocalDate.class, RangeOptions::day);
+      return dispatch(parser.parseArgs(args), root);
+    } catch (ParameterException e) {
+      environment.err().say("error: " + explain(e));
+      return ErrorCode.BAD_CALL.exitStatus();
+    } catch (Output.Closed e) {
+      return 0;
+    } catch (IOException | RuntimeException | VirtualMachineError | LinkageError e) {
+      int status = report(e, environment.err());
+      root.log().ifPresent(log -> environment.err().say("The build's log is " + log));
+      return status;
+    }
+  }
+
+  private static int dispatch(ParseResult parsed, CubelineCommand root) throws IOException {
+    List<CommandLine> commands = parsed.asCommandLineList();
+    CommandLine last = commands.get(commands.size() - 1);
+    if (commands.stream().anyMatch(CommandLine::isVersionHelpRequested)) {
+      root.out().say("cubeline " + Cli.class.getPackage().getImplementationVersion());
+      return 0;
+    }
+    if (commands.stream().noneMatch(CommandLine::isUsageHelpRequested)
+        && last.getCommand() instanceof Subcommand command) {
+      root.checkTarget();
+      return command.run(root);
+    }
+    root.out().say(last.getUsageMessage(Ansi.OFF).stripTrailing());
+    return 0;
+  }
+
+  private static String explain(ParameterException e) {
+    CommandLine command = e.getCommandLine();
+    String help = "\nSee '" + command.getCommandSpec().qualifiedName() + " --help'.";
+    if (e instanceof UnmatchedArgumentException unmatched && !unmatched.getUnmatched().isEmpty()) {
+      String word = unmatched.getUnmatched().get(0);
+      if (unmatched.isUnknownOption()) {
+        List<String> options =
+            command.getCommandSpec().options().stream().map(o -> o.longestName()).toList();
+        return "There is no option '" + word + "'." + Spelling.hint(word, options) + help;
+      }
+      if (command.getParent() == null) {
+        return "There is no command '"
+            + word
+            + "'."
+            + Spelling.hint(word, command.getSubcommands().keySet())
+            + help;
+      }
+      return "'" + word + "' is one argument too many. Put text with spaces in quotes." + help;
+    }
+    return e.getMessage() + help;
+  }
+
+  private static int report(Throwable failure, Output err) {
+    for (Throwable cause : Throwables.getCausalChain(failure)) {
+      if (cause instanceof OutOfMemoryError) {
+        err.say("error: Java ran out of memory. Give it more, as in CUBELINE_OPTS=-Xmx8g");
+        return FAILED;
+      }
+    }
+    for (Throwable cause : Throwables.getCausalChain(failure)) {
+      if (cause instanceof CubelineException explained) {
+        err.say("error: " + explained.getMessage());
+        return explained.code().exitStatus();
+      }
+    }
+    if (Throwables.getRootCause(failure) instanceof AccessDeniedException denied) {
+      err.say("error: Permission denied: " + denied.getFile());
+    } else if (failure instanceof IOException || failure instanceof UncheckedIOException) {
+      err.say("error: " + failure.getMessage() + " (" + kindOf(failure) + ")");
+    } else {
+      String trace = Throwables.getStackTraceAsString(failure);
+      err.say("error: This is a fault in Cubeline. Please report it with these lines:\n" + trace);
+    }
+    return FAILED;
+  }
+
+  private static String kindOf(Throwable failure) {
+    return Throwables.getRootCause(failure).getClass().getSimpleName();
+  }
+}

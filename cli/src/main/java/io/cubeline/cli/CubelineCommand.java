@@ -1,0 +1,114 @@
+package io.cubeline.cli;
+
+import io.cubeline.cli.output.Output;
+import io.cubeline.core.definition.Project;
+import io.cubeline.core.error.CubelineException;
+import io.cubeline.core.error.ErrorCode;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The options and the surroundings that all commands share. */
+@Command(
+    name = "cubeline",
+    customSynopsis = "cubeline [-C DIR] [--target NAME] COMMAND",
+    description = "Pre-aggregates rows into OLAP cubes, and answers SQL from them.%n",
+    commandListHeading = "%nCommands:%n",
+    subcommands = {},
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  cubeline demo",
+      "  cubeline init --from sales.csv",
+      "  cubeline build sales --date 2024-03-01",
+      "  cubeline query \"SELECT city, count(*) FROM sales GROUP BY city\"",
+      "  cubeline build --help",
+      "",
+      "Exit status: 0 done; 2 the definition, data, query or call is wrong;",
+      "75 not now, but a retry may help; 1 anything else."
+    })
+final class CubelineCommand {
+  private static final String LOCAL = "local";
+
+  private final Environment environment;
+  private @Nullable String log;
+
+  @Option(
+      names = "-C",
+      paramLabel = "DIR",
+      scope = ScopeType.INHERIT,
+      description = "Run as if started in this folder, the project's.")
+  private @Nullable Path folder;
+
+  @Option(
+      names = "--target",
+      paramLabel = "NAME",
+      scope = ScopeType.INHERIT,
+      description = "Where to run. Default: CUBELINE_TARGET, or local.")
+  private @Nullable String target;
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Show this help.")
+  boolean help;
+
+  @Option(
+      names = {"-V", "--version"},
+      versionHelp = true,
+      description = "Show the version.")
+  boolean version;
+
+  CubelineCommand(Environment environment) {
+    this.environment = environment;
+  }
+
+  Environment environment() {
+    return environment;
+  }
+
+  Output out() {
+    return environment.out();
+  }
+
+  Output err() {
+    return environment.err();
+  }
+
+  /** The project's folder, against which every relative path in the arguments is resolved. */
+  Path folder() {
+    Path start = environment.workingFolder();
+    return folder == null ? start : start.resolve(folder).normalize();
+  }
+
+  Project project() {
+    return Project.load(folder());
+  }
+
+  /** The log of the build that this command runs, to be named if the command fails. */
+  Optional<String> log() {
+    return Optional.ofNullable(log);
+  }
+
+  void logsTo(String file) {
+    log = file;
+  }
+
+  void checkTarget() {
+    String name =
+        target != null ? target : environment.variables().getOrDefault("CUBELINE_TARGET", "");
+    if (!name.isEmpty() && !name.equalsIgnoreCase(LOCAL)) {
+      throw new CubelineException(
+          ErrorCode.BAD_CALL,
+          (target != null ? "--target" : "CUBELINE_TARGET")
+              + " names the target '"
+              + name
+              + "', but this version has only '"
+              + LOCAL
+              + "'. Use that, or leave it out.");
+    }
+  }
+}
