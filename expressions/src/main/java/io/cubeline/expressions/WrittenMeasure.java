@@ -1,0 +1,75 @@
+package io.cubeline.expressions;
+
+import io.cubeline.core.definition.Written;
+import io.cubeline.core.error.Spelling;
+import io.cubeline.core.model.Measure.Function;
+import io.cubeline.expressions.syntax.Application;
+import io.cubeline.expressions.term.Term;
+import io.cubeline.expressions.term.TermText;
+import io.cubeline.expressions.term.Terms;
+import java.util.List;
+import java.util.Locale;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlFunction;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlSelectKeyword;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A measure that is parsed, but whose columns are not yet looked up.
+ *
+ * @param argument null for {@code count(*)}
+ */
+record WrittenMeasure(Written text, Function function, @Nullable SqlNode argument) {
+  private static final List<String> NAMES = List.of("count", "sum", "min", "max", "avg");
+
+  static WrittenMeasure parse(Written text) {
+    if (!(Scope.parse(text) instanceof SqlCall call && call.getOperator() instanceof SqlFunction)) {
+      throw text.error(
+          "A measure is one aggregate, such as count(*), sum(x) or count(distinct x). Queries can"
+              + " combine measures, and a condition goes inside: sum(CASE WHEN … THEN x END).");
+    }
+    String name = Application.nameOf(call);
+    if (name.contains("approx")) {
+      throw text.error(
+          "This release has no estimating measures such as %s. Use count(distinct x), which is exact, or min, max and avg."
+              .formatted(name));
+    }
+    if (!NAMES.contains(name)) {
+      throw text.error("'" + name + "' is not a measure's function." + Spelling.hint(name, NAMES));
+    }
+    if (call.operandCount() != 1) {
+      throw text.error(name + " takes one argument. Join several into one with ||.");
+    }
+    SqlLiteral quantifier = call.getFunctionQuantifier();
+    boolean distinct = quantifier != null && quantifier.getValue() == SqlSelectKeyword.DISTINCT;
+    Function function = Function.valueOf(name.toUpperCase(Locale.ROOT));
+    if (distinct && function != Function.COUNT) {
+      throw text.error(
+          "Only count takes DISTINCT in a measure. Make the column a dimension, and queries can"
+              + " ask for any aggregate of it.");
+    }
+    SqlNode argument = call.operand(0);
+    boolean star = argument instanceof SqlIdentifier identifier && identifier.isStar();
+    return new WrittenMeasure(
+        text,
+        distinct ? Function.COUNT_DISTINCT : function,
+        star && function == Function.COUNT && !distinct ? null : argument);
+  }
+
+  /** Its argument's term, or null if it counts all rows. */
+  @Nullable Term bind(Scope scope) {
+    if (argument == null) {
+      return null;
+    }
+    Term term = scope.expression(text, argument);
+    if ((function == Function.SUM || function == Function.AVG) && !term.type().isNumeric()) {
+      throw text.error(
+          "%s needs a number, but %s is of type %s. Declare the column's type, or cast it."
+              .formatted(text, TermText.forMessage(term), term.type()));
+    }
+    return function == Function.COUNT && Terms.constantOf(term) != null ? null : term;
+  }
+}
