@@ -1,5 +1,6 @@
 package io.cubeline.expressions;
 
+import static com.google.common.base.Strings.lenientFormat;
 import static io.cubeline.core.type.DataType.MAX_PRECISION;
 import static io.cubeline.expressions.DuckDbCasts.as;
 import static java.util.Objects.requireNonNull;
@@ -85,8 +86,9 @@ public final class DuckDbSql implements Dialect {
       case IN -> "(" + first + " IN (" + String.join(", ", parts.subList(1, parts.size())) + "))";
       case CASE -> TermText.choice(parts);
       case GREATEST, LEAST ->
-          "list_sort([%s], '%s', 'NULLS FIRST')[1]"
-              .formatted(String.join(", ", parts), op == Op.LEAST ? "ASC" : "DESC");
+          lenientFormat(
+              "list_sort([%s], '%s', 'NULLS FIRST')[1]",
+              String.join(", ", parts), op == Op.LEAST ? "ASC" : "DESC");
       case CAST -> DuckDbCasts.cast(first, call.argument(0).type(), call.type());
       case ADD, SUBTRACT, MULTIPLY, DIVIDE, MOD -> arithmetic(call, parts);
       case NEGATE -> fill("(- $0)", parts);
@@ -118,8 +120,9 @@ public final class DuckDbSql implements Dialect {
                   + " ELSE $0 + to_months(CAST($1 AS INT)) END",
               parts);
       case DATE_FORMAT ->
-          "strftime(%s, %s)"
-              .formatted(first, sql(Terms.text(new DatePattern(constant(call, 1)).strftime())));
+          lenientFormat(
+              "strftime(%s, %s)",
+              first, sql(Terms.text(new DatePattern(constant(call, 1)).strftime())));
       case UNIX_TIMESTAMP -> fill("(epoch_us(date_trunc('second', $0)) // 1000000)", parts);
       case TIMESTAMP_SECONDS -> fill("make_timestamp($0 * 1000000)", parts);
       case PLUS_MONTHS -> fill("($0 + to_months(CAST($1 AS INT)))", parts);
@@ -155,8 +158,8 @@ public final class DuckDbSql implements Dialect {
   }
 
   private static String clamped(String count) {
-    return "CASE WHEN %1$s < 0 THEN 0 WHEN %1$s > 2147483647 THEN 2147483647 ELSE %1$s END"
-        .formatted(count);
+    return "CASE WHEN ? < 0 THEN 0 WHEN ? > 2147483647 THEN 2147483647 ELSE ? END"
+        .replace("?", count);
   }
 
   private static String constant(Call call, int position) {
@@ -193,16 +196,20 @@ public final class DuckDbSql implements Dialect {
   }
 
   /**
-   * DuckDB divides decimals as doubles. This divides their digits as integers of any length, to one
-   * place more than the result has, and leaves the rounding to the cast.
+   * DuckDB divides decimals as doubles. This divides their digits as integers, to one place more
+   * than the result has, and leaves the rounding to the cast.
    */
   private static String decimalQuotient(String left, String right, int shift, DataType result) {
-    String digits = "CAST(replace(CAST(%s AS VARCHAR), '.', '') || '%s' AS HUGEINT)";
-    return "(CAST(%s // nullif(%s, 0) AS DECIMAL(38,0)) * CAST('1e-%s' AS DECIMAL(38,%3$s)))"
-        .formatted(
-            digits.formatted(left, "0".repeat(Math.max(0, shift))),
-            digits.formatted(right, "0".repeat(Math.max(0, -shift))),
-            result.scale() + 1);
+    int places = result.scale() + 1;
+    return lenientFormat(
+        "(CAST(%s // nullif(%s, 0) AS DECIMAL(38,0)) * CAST('1e-%s' AS DECIMAL(38,%s)))",
+        digits(left, shift), digits(right, -shift), places, places);
+  }
+
+  private static String digits(String decimal, int zeros) {
+    return lenientFormat(
+        "CAST(replace(CAST(%s AS VARCHAR), '.', '') || '%s' AS HUGEINT)",
+        decimal, "0".repeat(Math.max(0, zeros)));
   }
 
   private static String round(Call call, String number) {
@@ -232,10 +239,10 @@ public final class DuckDbSql implements Dialect {
       for (int i = 0; i < parts.size(); i++) {
         fields.add("a" + i + " := " + parts.get(i));
       }
-      return "list_transform([struct_pack(%s)], lambda \"$\": %s)[1]"
-          .formatted(
-              String.join(", ", fields),
-              PLACEHOLDER.matcher(template).replaceAll("struct_extract(\"\\$\", 'a$1')"));
+      return lenientFormat(
+          "list_transform([struct_pack(%s)], lambda \"$\": %s)[1]",
+          String.join(", ", fields),
+          PLACEHOLDER.matcher(template).replaceAll("struct_extract(\"\\$\", 'a$1')"));
     }
     return PLACEHOLDER
         .matcher(template)

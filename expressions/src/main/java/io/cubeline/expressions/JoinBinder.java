@@ -1,5 +1,6 @@
 package io.cubeline.expressions;
 
+import static com.google.common.base.Strings.lenientFormat;
 import static java.util.stream.Collectors.joining;
 
 import io.cubeline.core.definition.CubeDefinition;
@@ -57,11 +58,11 @@ final class JoinBinder {
         .written()
         .alias()
         .error(
-            "The keys of %s lead round in a circle, and never to the fact table. Each key is written {column_of_the_fact_or_another_lookup: column_of_this_lookup}."
-                .formatted(
-                    stuck.stream()
-                        .map(join -> "'" + join.table().alias() + "'")
-                        .collect(joining(", "))));
+            lenientFormat(
+                "The keys of %s lead round in a circle, and never to the fact table. Each key is written {column_of_the_fact_or_another_lookup: column_of_this_lookup}.",
+                stuck.stream()
+                    .map(join -> "'" + join.table().alias() + "'")
+                    .collect(joining(", "))));
   }
 
   private static Pending resolve(CubeDefinition.Join join, Scope.Table table, Scope scope) {
@@ -76,8 +77,9 @@ final class JoinBinder {
       if (Types.common(left.type(), right.type()).isEmpty()) {
         throw key.from()
             .error(
-                "The key '%s' is of type %s, but '%s.%s' is of type %s. Declare one type for both, or join on a computed column that casts it."
-                    .formatted(key.from(), left.type(), table.alias(), key.to(), right.type()));
+                lenientFormat(
+                    "The key '%s' is of type %s, but '%s.%s' is of type %s. Declare one type for both, or join on a computed column that casts it.",
+                    key.from(), left.type(), table.alias(), key.to(), right.type()));
       }
       from.add(left);
       to.add(right);
@@ -99,11 +101,11 @@ final class JoinBinder {
             () ->
                 key.to()
                     .error(
-                        "There is no column '%s' in the table '%s'.%s"
-                            .formatted(
-                                name,
-                                table.schema().name(),
-                                Spelling.hint(bare, table.columnNames()))));
+                        lenientFormat(
+                            "There is no column '%s' in the table '%s'.%s",
+                            name,
+                            table.schema().name(),
+                            Spelling.hint(bare, table.columnNames()))));
   }
 
   private static CubeModel.Join finish(
@@ -115,8 +117,9 @@ final class JoinBinder {
         throw join.written()
             .alias()
             .error(
-                "'%s' joins the same table on the same keys as '%s'. Remove one of them."
-                    .formatted(table.alias(), other.alias()));
+                lenientFormat(
+                    "'%s' joins the same table on the same keys as '%s'. Remove one of them.",
+                    table.alias(), other.alias()));
       }
     }
     identities.add(table.alias(), path);

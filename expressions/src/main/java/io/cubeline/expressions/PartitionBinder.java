@@ -1,5 +1,7 @@
 package io.cubeline.expressions;
 
+import static com.google.common.base.Strings.lenientFormat;
+
 import io.cubeline.core.definition.Written;
 import io.cubeline.core.type.DataType;
 import io.cubeline.expressions.term.Term;
@@ -39,8 +41,9 @@ final class PartitionBinder {
     }
     if (!type.isText() && !type.isInteger()) {
       throw name.error(
-          "The partition '%s' is of type %s. Use a date, a timestamp, or text or an integer with a partition_format."
-              .formatted(name, type));
+          lenientFormat(
+              "The partition '%s' is of type %s. Use a date, a timestamp, or text or an integer with a partition_format.",
+              name, type));
     }
     if (format != null) {
       checkFormat(format, type.isInteger());
@@ -48,8 +51,9 @@ final class PartitionBinder {
     }
     if (type.isInteger()) {
       throw name.error(
-          "The partition '%s' is an integer. Say how it spells a day, as in partition_format: yyyyMMdd."
-              .formatted(name));
+          lenientFormat(
+              "The partition '%s' is an integer. Say how it spells a day, as in partition_format: yyyyMMdd.",
+              name));
     }
     return DEFAULT_FORMAT;
   }
@@ -57,8 +61,9 @@ final class PartitionBinder {
   private static void checkFormat(Written format, boolean digitsOnly) {
     if (!spellsDays(format.text())) {
       throw format.error(
-          "The partition_format '%s' does not spell whole days. Use the year, month and day and nothing else, as in yyyyMMdd or yyyy-MM-dd. For other text, compute a date and partition by that."
-              .formatted(format));
+          lenientFormat(
+              "The partition_format '%s' does not spell whole days. Use the year, month and day and nothing else, as in yyyyMMdd or yyyy-MM-dd. For other text, compute a date and partition by that.",
+              format));
     }
     if (digitsOnly && !formatter(format.text()).format(AWKWARD_DAYS.get(0)).matches("[0-9]+")) {
       throw format.error(

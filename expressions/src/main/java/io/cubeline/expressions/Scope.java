@@ -1,5 +1,6 @@
 package io.cubeline.expressions;
 
+import static com.google.common.base.Strings.lenientFormat;
 import static java.util.stream.Collectors.joining;
 
 import io.cubeline.core.definition.CubeDefinition;
@@ -49,8 +50,9 @@ final class Scope {
       Written name = column.name();
       if (fact.column(name.text()).isPresent()) {
         throw name.error(
-            "The table '%s' already has a column '%s'. Give the computed column another name."
-                .formatted(fact.schema().name(), name));
+            lenientFormat(
+                "The table '%s' already has a column '%s'. Give the computed column another name.",
+                fact.schema().name(), name));
       }
       if (computed.put(name.text(), column) != null) {
         throw name.error("The computed column '" + name + "' is defined twice. Rename one.");
@@ -130,12 +132,10 @@ final class Scope {
         lookups.stream().filter(table -> table.column(column).isPresent()).toList();
     if (owners.size() > 1) {
       throw new ExpressionException(
-          "Several lookups have a column '%s'. Write %s."
-              .formatted(
-                  column,
-                  owners.stream()
-                      .map(table -> table.alias() + "." + column)
-                      .collect(joining(" or "))));
+          lenientFormat(
+              "Several lookups have a column '%s'. Write %s.",
+              column,
+              owners.stream().map(table -> table.alias() + "." + column).collect(joining(" or "))));
     }
     return owners.stream().findFirst().flatMap(table -> table.column(column));
   }
@@ -156,8 +156,9 @@ final class Scope {
       throw column
           .name()
           .error(
-              "The computed column '%s' depends on itself: %s uses %s. Break the circle."
-                  .formatted(name, String.join(" uses ", cycle), name));
+              lenientFormat(
+                  "The computed column '%s' depends on itself: %s uses %s. Break the circle.",
+                  name, String.join(" uses ", cycle), name));
     }
     if (expanding.size() > MAX_NESTING) {
       throw column
@@ -190,8 +191,8 @@ final class Scope {
             .map(nearest -> " Did you mean '" + nearest + "'?")
             .orElseGet(() -> Spelling.hint(name, known));
     return new ExpressionException(
-        "There is no column '%s' in the table '%s'%s.%s"
-            .formatted(
-                name, fact.schema().name(), lookups.isEmpty() ? "" : " or its lookups", hint));
+        lenientFormat(
+            "There is no column '%s' in the table '%s'%s.%s",
+            name, fact.schema().name(), lookups.isEmpty() ? "" : " or its lookups", hint));
   }
 }

@@ -1,5 +1,7 @@
 package io.cubeline.expressions;
 
+import static com.google.common.base.Strings.lenientFormat;
+
 import io.cubeline.core.definition.Written;
 import io.cubeline.core.error.Spelling;
 import io.cubeline.core.model.Measure.Function;
@@ -34,8 +36,9 @@ record WrittenMeasure(Written text, Function function, @Nullable SqlNode argumen
     String name = Application.nameOf(call);
     if (name.contains("approx")) {
       throw text.error(
-          "This release has no estimating measures such as %s. Use count(distinct x), which is exact, or min, max and avg."
-              .formatted(name));
+          lenientFormat(
+              "This release has no estimating measures such as %s. Use count(distinct x), which is exact, or min, max and avg.",
+              name));
     }
     if (!NAMES.contains(name)) {
       throw text.error("'" + name + "' is not a measure's function." + Spelling.hint(name, NAMES));
@@ -67,8 +70,9 @@ record WrittenMeasure(Written text, Function function, @Nullable SqlNode argumen
     Term term = scope.expression(text, argument);
     if ((function == Function.SUM || function == Function.AVG) && !term.type().isNumeric()) {
       throw text.error(
-          "%s needs a number, but %s is of type %s. Declare the column's type, or cast it."
-              .formatted(text, TermText.forMessage(term), term.type()));
+          lenientFormat(
+              "%s needs a number, but %s is of type %s. Declare the column's type, or cast it.",
+              text, TermText.forMessage(term), term.type()));
     }
     return function == Function.COUNT && Terms.constantOf(term) != null ? null : term;
   }

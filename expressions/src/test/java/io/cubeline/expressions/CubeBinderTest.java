@@ -72,9 +72,12 @@ class CubeBinderTest {
     assertThat(hit)
         .isEqualTo(
             new Expression(
-                "((CAST('30000' AS BIGINT) < \"views\".\"ms\") AND (NOT (\"v\".\"genre\" = 'it''s')))",
+                "((CAST('30000' AS BIGINT) < \"views\".\"ms\") AND (NOT"
+                    + " (\"v\".\"genre\" = 'it''s')))",
                 DataType.BOOLEAN,
-                "((CAST('30000' AS BIGINT) < \"db.views\".\"ms\":bigint) AND (NOT ('it''s' = [LEFT JOIN \"videos\" ON \"db.views\".\"video_id\":int = \"id\":bigint].\"genre\":string)))"));
+                "((CAST('30000' AS BIGINT) < \"db.views\".\"ms\":bigint) AND (NOT"
+                    + " ('it''s' = [LEFT JOIN \"videos\" ON \"db.views\".\"video_id\":int ="
+                    + " \"id\":bigint].\"genre\":string)))"));
     assertThat(DuckDbSql.of(model).columnsOf(hit))
         .containsExactly(new ColumnRef("views", "ms"), new ColumnRef("v", "genre"));
   }
@@ -203,7 +206,7 @@ class CubeBinderTest {
     filter = null;
     compute("c0", "n");
     for (int i = 1; i < 50; i++) {
-      compute("c" + i, "c%d + c%<d".formatted(i - 1));
+      compute("c" + i, "c" + (i - 1) + " + c" + (i - 1));
     }
     assertRefused("Written out in full");
   }

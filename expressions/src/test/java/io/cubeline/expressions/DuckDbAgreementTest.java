@@ -1,5 +1,6 @@
 package io.cubeline.expressions;
 
+import static com.google.common.base.Strings.lenientFormat;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -55,7 +56,8 @@ class DuckDbAgreementTest {
           "0|0.5|-0.999|0.001",
           "0|-0.0|0.1|1.005|2.5|-2.5|1e-7|123456.785|1e22|-1e300|NaN|Infinity",
           "0|0.1|-1.25|2.5|16777216|3e38|NaN",
-          "|b|b |  a a  |\u00a0a|Straße|İIıi|北京|🙂|ｚ|\\N|50%|a_b|O'Hare|a\nb|a\0b|3| 12 |-12.7|+.5|5.|1e2"
+          "|b|b |  a a  |\u00a0a|Straße|İIıi|北京|🙂|ｚ|\\N|50%|a_b|O'Hare|a\nb|a\0b|3| 12"
+              + " |-12.7|+.5|5.|1e2"
               + "|1e-3|1e999|1_000|0x1F|NaN|inf|99999999999|1.005|false|No|2024-02-29|2024-2-3"
               + "|2023-02-29|2024-03-01 12:30|2024-03-01T01:02:03.1234567|2024-03-01 24:00:00"
               + "|2024/03/01",
@@ -64,7 +66,8 @@ class DuckDbAgreementTest {
           "true|false",
           "true|false",
           "2024-02-29|2024-03-03|2024-12-30|2021-01-03|1969-12-31|2024-01-31|1582-10-10",
-          "2024-03-10 02:30:00|2024-02-29 00:00:00|1969-12-31 23:59:59.5|2038-01-19 03:14:08.000001");
+          "2024-03-10 02:30:00|2024-02-29 00:00:00|1969-12-31 23:59:59.5|2038-01-19"
+              + " 03:14:08.000001");
 
   /** Their last digit depends on the platform's library. */
   private static final Set<Op> INEXACT = Set.of(Op.POWER, Op.EXP, Op.LN, Op.LOG10);
@@ -92,10 +95,10 @@ class DuckDbAgreementTest {
     duckDb = DriverManager.getConnection("jdbc:duckdb:");
     try (Statement statement = duckDb.createStatement()) {
       statement.execute(
-          "CREATE TABLE cases AS FROM (VALUES %s) given(id, %s)"
-              .formatted(
-                  String.join(", ", tuples),
-                  TABLE.columns().stream().map(TableSchema.Column::name).collect(joining(", "))));
+          lenientFormat(
+              "CREATE TABLE cases AS FROM (VALUES %s) given(id, %s)",
+              String.join(", ", tuples),
+              TABLE.columns().stream().map(TableSchema.Column::name).collect(joining(", "))));
     }
   }
 
@@ -164,8 +167,9 @@ class DuckDbAgreementTest {
 
   private static Map<Integer, String> inDuckDb(Term term, List<Integer> ids) throws SQLException {
     String query =
-        "SELECT id, CAST(r AS VARCHAR), typeof(r) FROM (SELECT id, %s AS r FROM cases x WHERE list_contains(%s, id))"
-            .formatted(DuckDbSql.sql(term), ids);
+        lenientFormat(
+            "SELECT id, CAST(r AS VARCHAR), typeof(r) FROM (SELECT id, %s AS r FROM cases x WHERE list_contains(%s, id))",
+            DuckDbSql.sql(term), ids);
     Map<Integer, String> found = new TreeMap<>();
     try (Statement statement = duckDb.createStatement();
         ResultSet result = statement.executeQuery(query)) {

@@ -20,7 +20,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class MeaningTest {
   private static final TableSchema TABLE =
-      Fixtures.table("t", "i int; s string; d double; dt date; year int; value int; user string");
+      Fixtures.table(
+          "t",
+          "i int; s string; d double; dt date; year int; value int; user string; date"
+              + " date; order int");
 
   static List<String> values() throws IOException {
     return Fixtures.lines("values.txt");
@@ -88,5 +91,9 @@ class MeaningTest {
   void commonWordsAreNames() {
     assertThat(TermText.forMessage(Fixtures.read("year + value > length(user)", TABLE)))
         .isEqualTo("length(user) < (year + value)");
+    assertThat(
+            TermText.forMessage(
+                Fixtures.read("datediff(date, DATE '2024-03-01') = t.order", TABLE)))
+        .isEqualTo("datediff(date, '2024-03-01') = order");
   }
 }

@@ -55,8 +55,7 @@ public record Application(String name, List<SqlNode> operands) {
   }
 
   public static String nameOf(SqlCall call) {
-    String name = call.getOperator().getName().toLowerCase(Locale.ROOT);
-    return name.equals(Parser.DATEDIFF) ? "datediff" : name;
+    return call.getOperator().getName().toLowerCase(Locale.ROOT);
   }
 
   private static Application read(SqlCall call) {
@@ -211,7 +210,8 @@ public record Application(String name, List<SqlNode> operands) {
       case "year", "quarter", "month", "week", "day", "hour", "minute", "second" -> unit;
       default ->
           throw new ExpressionException(
-              "EXTRACT takes YEAR, QUARTER, MONTH, WEEK, DAY, DAYOFWEEK, DAYOFYEAR, HOUR, MINUTE or"
+              "EXTRACT takes YEAR, QUARTER, MONTH, WEEK, DAY, DAYOFWEEK, DAYOFYEAR,"
+                  + " HOUR, MINUTE or"
                   + " SECOND, not '"
                   + unit
                   + "'.");

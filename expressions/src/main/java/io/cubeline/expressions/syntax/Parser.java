@@ -3,7 +3,6 @@ package io.cubeline.expressions.syntax;
 import io.cubeline.expressions.term.ExpressionException;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.List;
 import org.apache.calcite.avatica.util.Casing;
 import org.apache.calcite.avatica.util.Quoting;
 import org.apache.calcite.sql.SqlNode;
@@ -11,7 +10,6 @@ import org.apache.calcite.sql.parser.SqlParseException;
 import org.apache.calcite.sql.parser.SqlParser;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.parser.SqlParserUtil;
-import org.apache.calcite.sql.parser.babel.SqlBabelParserImpl;
 import org.apache.calcite.sql.validate.SqlConformanceEnum;
 
 /**
@@ -21,18 +19,12 @@ import org.apache.calcite.sql.validate.SqlConformanceEnum;
  * @param maxNesting of parentheses and CASEs
  */
 public record Parser(int maxLength, int maxNesting) {
-  /**
-   * The parser reads DATEDIFF as Redshift's, which starts with a unit. Hive's gets through under
-   * this name, which is as long, so that places in the text stay right.
-   */
-  static final String DATEDIFF = "date$iff";
-
   private static final int LONGEST_NAME = 1024;
   private static final int LONGEST_EXCERPT = 40;
 
   private static final SqlParser.Config CONFIG =
       SqlParser.config()
-          .withParserFactory(SqlBabelParserImpl.FACTORY)
+          .withParserFactory(Lexer::parserOf)
           .withConformance(SqlConformanceEnum.LENIENT)
           .withQuoting(Quoting.DOUBLE_QUOTE)
           .withUnquotedCasing(Casing.UNCHANGED)
@@ -41,7 +33,7 @@ public record Parser(int maxLength, int maxNesting) {
   public SqlNode expression(String sql) {
     checkLimits(sql);
     try {
-      return SqlParser.create(disguiseDatediff(sql), CONFIG).parseExpression();
+      return SqlParser.create(sql, CONFIG).parseExpression();
     } catch (SqlParseException e) {
       throw explain(e, sql);
     }
@@ -50,25 +42,14 @@ public record Parser(int maxLength, int maxNesting) {
   public SqlNode statement(String sql) {
     checkLimits(sql);
     try {
-      return SqlParser.create(disguiseDatediff(sql), CONFIG).parseStmt();
+      return SqlParser.create(sql, CONFIG).parseStmt();
     } catch (SqlParseException e) {
       throw explain(e, sql);
     }
   }
 
-  private static String disguiseDatediff(String sql) {
-    StringBuilder text = new StringBuilder(sql);
-    List<Token> tokens = Token.scan(sql);
-    for (int i = 0; i + 1 < tokens.size(); i++) {
-      Token token = tokens.get(i);
-      if (token.is(sql, "datediff") && tokens.get(i + 1).is(sql, "(")) {
-        text.replace(token.start(), token.end(), DATEDIFF);
-      }
-    }
-    return text.toString();
-  }
-
-  private void checkLimits(String sql) {
+  /** Refuses text that is too long, too deeply nested or never closed, without parsing it. */
+  public void checkLimits(String sql) {
     if (sql.length() > maxLength) {
       throw new ExpressionException(
           "The SQL has "

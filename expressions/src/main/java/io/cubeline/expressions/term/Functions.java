@@ -51,11 +51,15 @@ public final class Functions {
   }
 
   public static ExpressionException unknown(String name) {
+    return unknown(name, NAMES);
+  }
+
+  public static ExpressionException unknown(String name, List<String> known) {
     return new ExpressionException(
         "'"
             + name
             + "' is not a function that Cubeline offers."
-            + Spelling.nearest(name.toLowerCase(Locale.ROOT), NAMES)
+            + Spelling.nearest(name.toLowerCase(Locale.ROOT), known)
                 .map(nearest -> " Did you mean '" + nearest + "'?")
                 .orElse("")
             + " They are listed in docs/expressions.md.");
