@@ -24,6 +24,9 @@ public interface Source extends Closeable {
   /** The table's columns. An unknown table is an error at the place where it is named. */
   TableSchema schema(Written table) throws IOException;
 
+  /** Reads the whole table, to tell what its columns' values are like. */
+  TableProfile profile(Written table) throws IOException;
+
   /** From the first day that has fact rows to the last, if any has. */
   Optional<DayRange> span(CubeModel cube) throws IOException;
 

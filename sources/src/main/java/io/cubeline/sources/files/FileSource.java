@@ -1,0 +1,213 @@
+package io.cubeline.sources.files;
+
+import com.google.common.collect.Sets;
+import io.cubeline.core.definition.FileTable;
+import io.cubeline.core.definition.ProjectDefinition;
+import io.cubeline.core.definition.Written;
+import io.cubeline.core.error.CubelineException;
+import io.cubeline.core.error.ErrorCode;
+import io.cubeline.core.error.Spelling;
+import io.cubeline.core.model.CubeModel;
+import io.cubeline.core.model.TableSchema;
+import io.cubeline.core.segment.Fingerprint;
+import io.cubeline.core.time.DayRange;
+import io.cubeline.sources.FlatTable;
+import io.cubeline.sources.ParquetFiles;
+import io.cubeline.sources.Source;
+import io.cubeline.sources.TableProfile;
+import java.io.IOException;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * The tables of {@code cubeline.yaml}, read by an embedded DuckDB that starts on first use. It is
+ * for one thread at a time, and lists the files anew in every call.
+ */
+public final class FileSource implements Source {
+  private final DuckDb db = new DuckDb();
+  private final Transfers transfers;
+  private final FileCache cache;
+  private final Map<String, SourceTable> tables = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+  /**
+   * Reads nothing yet.
+   *
+   * @param cacheFolder for what is learnt of each file; it may be shared, and deleted at any time
+   */
+  public FileSource(ProjectDefinition project, Configuration configuration, Path cacheFolder) {
+    this.transfers = new Transfers(db, configuration);
+    this.cache = new FileCache(cacheFolder, transfers);
+    for (FileTable table : project.tables()) {
+      tables.put(table.name().text(), new SourceTable(table, project.timezone(), db, cache));
+    }
+  }
+
+  @Override
+  public TableSchema schema(Written name) throws IOException {
+    SourceTable table = table(name);
+    return whileUnchanged(List.of(table), () -> SchemaInference.of(table));
+  }
+
+  @Override
+  public TableProfile profile(Written name) throws IOException {
+    SourceTable table = table(name);
+    return whileUnchanged(List.of(table), () -> Profiler.of(table, SchemaInference.of(table), db));
+  }
+
+  @Override
+  public Optional<DayRange> span(CubeModel cube) throws IOException {
+    Optional<DayRange> span = allFacts(cube).span();
+    return cube.partition() == null ? span.map(day -> DayRange.ALL) : span;
+  }
+
+  @Override
+  public boolean hasRows(CubeModel cube, DayRange range) throws IOException {
+    return whileUnchanged(
+        List.of(table(cube.fact())), () -> facts(cube, new CubeSql(cube)).hasRows(range));
+  }
+
+  @Override
+  public String version(CubeModel cube, DayRange range) throws IOException {
+    List<Object> parts = new ArrayList<>();
+    for (SourceTable table : tablesOf(cube)) {
+      parts.add(table.settings());
+      parts.addAll(table.list());
+    }
+    return FileCache.digest(parts);
+  }
+
+  @Override
+  public Map<LocalDate, Fingerprint> fingerprints(CubeModel cube, DayRange range)
+      throws IOException {
+    return allFacts(cube).fingerprints(range);
+  }
+
+  @Override
+  public FlatTable writeFlatTable(
+      CubeModel cube, DayRange range, Path rowFolder, Path snapshotFolder) throws IOException {
+    return whileUnchanged(
+        tablesOf(cube),
+        () -> {
+          CubeSql sql = new CubeSql(cube);
+          FlatTableWriter writer = new FlatTableWriter(cube, sql, db, transfers);
+          for (CubeModel.Join join : cube.joins()) {
+            writer.addLookup(table(join.table()), join.table(), snapshotFolder);
+          }
+          return writer.write(facts(cube, sql), range, rowFolder);
+        });
+  }
+
+  @Override
+  public ParquetFiles numberNewValues(
+      ParquetFiles input, String column, List<Path> known, long firstId, Path folder)
+      throws IOException {
+    return new GlobalIds(transfers).numberNewValues(input, column, known, firstId, folder);
+  }
+
+  @Override
+  public ParquetFiles encode(
+      ParquetFiles flat, List<String> kept, List<Encoding> encodings, Path folder)
+      throws IOException {
+    return new GlobalIds(transfers).encode(flat, kept, encodings, folder);
+  }
+
+  @Override
+  public void close() throws IOException {
+    db.close();
+  }
+
+  private FactFiles facts(CubeModel cube, CubeSql sql) throws IOException {
+    return new FactFiles(cube, table(cube.fact()), Dating.of(cube, sql), db, cache);
+  }
+
+  /** The fact files, with the days of every one known. */
+  private FactFiles allFacts(CubeModel cube) throws IOException {
+    return whileUnchanged(
+        List.of(table(cube.fact())),
+        () -> {
+          FactFiles facts = facts(cube, new CubeSql(cube));
+          facts.learnAll();
+          return facts;
+        });
+  }
+
+  /** Reads some tables. If their files change meanwhile, neither a result nor an error counts. */
+  private static <T> T whileUnchanged(List<SourceTable> read, SourceTable.Reading<T> reading)
+      throws IOException {
+    Set<DataFile> before = list(read);
+    T result;
+    try {
+      result = reading.run();
+    } catch (IOException | CubelineException e) {
+      checkUnchanged(read, before);
+      if (e instanceof DuckDb.Failure failure && failure.blamesData()) {
+        SourceTable table = read.get(0);
+        throw new CubelineException(
+            ErrorCode.BAD_DATA,
+            ("A row of the table '" + table.name() + "' (" + table.definition().path() + ")")
+                + (" cannot be read or computed: " + Messages.quote(failure.reason()))
+                + ". Correct the row, or the cube's expression that fails on it.",
+            e);
+      }
+      throw e;
+    }
+    checkUnchanged(read, before);
+    return result;
+  }
+
+  private static void checkUnchanged(List<SourceTable> read, Set<DataFile> before)
+      throws IOException {
+    Set<DataFile> changed = Sets.symmetricDifference(before, list(read));
+    if (!changed.isEmpty()) {
+      throw new CubelineException(
+          ErrorCode.SOURCE_NOT_READY,
+          changed.iterator().next().name()
+              + " changed while the source was being read. Try again once it is fully written.");
+    }
+  }
+
+  private static Set<DataFile> list(List<SourceTable> tables) throws IOException {
+    Set<DataFile> files = new LinkedHashSet<>();
+    for (SourceTable table : tables) {
+      files.addAll(table.list());
+    }
+    return files;
+  }
+
+  /** The fact table first. */
+  private List<SourceTable> tablesOf(CubeModel cube) {
+    return Stream.concat(Stream.of(cube.fact()), cube.joins().stream().map(CubeModel.Join::table))
+        .map(this::table)
+        .distinct()
+        .toList();
+  }
+
+  private SourceTable table(Written name) {
+    SourceTable table = tables.get(name.text());
+    if (table == null) {
+      throw name.error(noTable(name.text()));
+    }
+    return table;
+  }
+
+  private SourceTable table(TableSchema schema) {
+    SourceTable table = tables.get(schema.name());
+    if (table == null) {
+      throw new CubelineException(ErrorCode.BAD_DEFINITION, noTable(schema.name()));
+    }
+    return table;
+  }
+
+  private String noTable(String name) {
+    return "cubeline.yaml has no table '" + name + "'." + Spelling.hint(name, tables.keySet());
+  }
+}
