@@ -31,6 +31,7 @@
     <module>query-lite</module>
     <module>operations</module>
     <module>advisor</module>
+    <module>examples</module>
     <module>cli</module>
   </modules>
 
@@ -97,6 +98,11 @@
       <dependency>
         <groupId>io.cubeline</groupId>
         <artifactId>cubeline-advisor</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.cubeline</groupId>
+        <artifactId>cubeline-examples</artifactId>
         <version>${project.version}</version>
       </dependency>
 
