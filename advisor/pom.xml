@@ -20,7 +20,15 @@
     </dependency>
     <dependency>
       <groupId>io.cubeline</groupId>
+      <artifactId>cubeline-expressions</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.cubeline</groupId>
       <artifactId>cubeline-sources</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.snakeyaml</groupId>
+      <artifactId>snakeyaml-engine</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -22,7 +22,13 @@ final class Profiler {
 
   static TableProfile of(SourceTable table, TableSchema schema, DuckDb db) throws IOException {
     String figures = schema.columns().stream().map(Profiler::figures).collect(joining());
-    return new TableScan(table, table.files(), Dating.NONE, schema.columns())
+    List<DataFile> files = table.files();
+    for (DataFile file : files) {
+      for (Column column : schema.columns()) {
+        table.checkHas(file, column.name());
+      }
+    }
+    return new TableScan(table, files, Dating.NONE, schema.columns())
         .run(
             DayRange.ALL,
             file -> false,
