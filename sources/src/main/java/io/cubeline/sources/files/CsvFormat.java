@@ -1,20 +1,23 @@
 package io.cubeline.sources.files;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
 
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Utf8;
 import io.cubeline.core.definition.FileTable;
 import io.cubeline.sources.files.CsvRows.Row;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.apache.commons.csv.CSVFormat;
@@ -26,6 +29,9 @@ import org.apache.commons.csv.QuoteMode;
  * so (another encoding, a title, mixed line ends) is first written out again, tidily.
  */
 final class CsvFormat implements FileFormat {
+  private static final int BUFFER_BYTES = 2 * CsvRows.MOST_ROW_BYTES;
+  private static final int END_MARGIN_BYTES = 1 << 16;
+
   private final FileTable table;
   private final DuckDb db;
   private final TextFiles texts;
@@ -39,55 +45,94 @@ final class CsvFormat implements FileFormat {
 
   @Override
   public FileLayout layout(DataFile file) throws IOException {
-    texts.checkComplete(file);
-    return new CsvHead(table, texts, file).layout();
+    long length = texts.length(file);
+    FileLayout layout = new CsvHead(table, texts, file).layout();
+    CsvDialect dialect = layout.csv();
+    if (dialect == null) {
+      return layout;
+    }
+    boolean readable =
+        dialect.firstLine() == 1
+            && !dialect.padded()
+            && !file.isOddlyGzipped()
+            && texts.isUtf8(file)
+            && endsWell(file, length, layout);
+    return readable ? layout : new FileLayout(layout.fields(), layout.whole(), dialect.asUntidy());
+  }
+
+  /**
+   * DuckDB reads a long file in pieces, and checks each against the next. So if the last piece
+   * starts with a bad row, that piece is dropped with no error. This reads the end as one piece.
+   */
+  private boolean endsWell(DataFile file, long length, FileLayout layout) throws IOException {
+    if (length <= CsvRows.MOST_ROW_BYTES) {
+      return true;
+    }
+    Path end = db.temporaryFile(".csv");
+    try (InputStream in = texts.rawBytes(file)) {
+      // A piece is at most a buffer. The margin is for the row that is cut in two here.
+      in.skipNBytes(Math.max(0, length - BUFFER_BYTES - END_MARGIN_BYTES));
+      int skipped = 0;
+      while (in.read() != '\n') {
+        if (++skipped >= END_MARGIN_BYTES) {
+          return false;
+        }
+      }
+      Files.copy(in, end);
+      String whole = "header = false, parallel = false, buffer_size = " + 2 * BUFFER_BYTES;
+      db.query("SELECT count(*) FROM " + readCsv(List.of(end), layout, whole), row -> true);
+      return true;
+    } catch (DuckDb.Failure e) {
+      return false;
+    } finally {
+      Files.deleteIfExists(end);
+    }
   }
 
   @Override
   public String cells(List<DataFile> files, FileLayout layout) throws IOException {
-    CsvDialect dialect = requireNonNull(layout.csv());
-    List<Path> paths = new ArrayList<>();
-    for (DataFile file : files) {
-      boolean oddlyGzipped = file.isGzipped() && !file.name().endsWith(".gz");
-      if (mayEndInLongRow(file)
-          || dialect.firstLine() > 1
-          || dialect.padded()
-          || oddlyGzipped
-          || !texts.isUtf8(file)) {
+    if (requireNonNull(layout.csv()).untidy()) {
+      for (DataFile file : files) {
         examine(file, layout);
       }
-      paths.add(tidied.getOrDefault(file, file.path()));
     }
+    return IntStream.range(0, files.size())
+        .boxed()
+        .collect(groupingBy(i -> tidied.containsKey(files.get(i)), TreeMap::new, toList()))
+        .entrySet()
+        .stream()
+        .map(group -> cells(files, group.getValue(), layout, group.getKey()))
+        .collect(joining(" UNION ALL "));
+  }
+
+  /** Tidied files are read by one thread, as they may have line breaks in their values. */
+  private String cells(
+      List<DataFile> files, List<Integer> positions, FileLayout layout, boolean tidy) {
+    List<Path> paths =
+        positions.stream().map(files::get).map(f -> tidied.getOrDefault(f, f.path())).toList();
     int width = layout.fields().size();
-    String cells = each(width, ", ", FileFormat::cell);
     String byName =
         IntStream.range(0, width)
             .boxed()
             .sorted(Comparator.comparing(layout.names()::get, String.CASE_INSENSITIVE_ORDER))
             .map(FileFormat::cell)
             .collect(joining(", "));
-    String rows =
-        ("SELECT " + FILE + ", hash(" + byName + ") AS " + HASH + ", " + cells)
-            + (" FROM read_csv(" + Sql.files(paths) + ", auto_detect = false, strict_mode = true")
-            + (", header = " + table.header() + ", delim = " + Sql.text(dialect.delimiter()))
-            + ", quote = '\"', escape = '\"', comment = '', hive_partitioning = false"
-            + (", max_line_size = "
-                + CsvRows.MOST_ROW_BYTES
-                + ", buffer_size = "
-                + 2 * CsvRows.MOST_ROW_BYTES)
-            + (", columns = {" + each(width, ", ", i -> FileFormat.cell(i) + ": 'VARCHAR'") + "})");
-    return rows + " WHERE " + isRow(layout);
+    String options =
+        "header = " + table.header() + ", parallel = " + !tidy + ", buffer_size = " + BUFFER_BYTES;
+    return ("SELECT " + FileFormat.ofFile(positions.toString()) + " AS " + FILE)
+        + (", hash(" + byName + ") AS " + HASH + ", " + each(width, ", ", FileFormat::cell))
+        + (" FROM " + readCsv(paths, layout, options) + " WHERE " + isRow(layout));
   }
 
-  /** DuckDB's parallel reader drops a last row that is longer than its buffer, with no error. */
-  private static boolean mayEndInLongRow(DataFile file) throws IOException {
-    if (file.isGzipped() || file.size() < CsvRows.MOST_ROW_BYTES) {
-      return false;
-    }
-    try (InputStream in = Files.newInputStream(file.path())) {
-      in.skipNBytes(file.size() - CsvRows.MOST_ROW_BYTES);
-      return new String(in.readNBytes(1 << 16), ISO_8859_1).lines().count() == 1;
-    }
+  private static String readCsv(List<Path> paths, FileLayout layout, String options) {
+    String columns = each(layout.fields().size(), ", ", i -> FileFormat.cell(i) + ": 'VARCHAR'");
+    return ("read_csv("
+            + Sql.files(paths)
+            + ", auto_detect = false, strict_mode = true, "
+            + options)
+        + (", delim = " + Sql.text(requireNonNull(layout.csv()).delimiter()))
+        + ", quote = '\"', escape = '\"', comment = '', hive_partitioning = false"
+        + (", max_line_size = " + CsvRows.MOST_ROW_BYTES + ", columns = {" + columns + "})");
   }
 
   /** Leaves out blank rows, and the headers that joining files end to end leaves among the rows. */
@@ -152,7 +197,15 @@ final class CsvFormat implements FileFormat {
   }
 
   private void check(DataFile file, Row row, int width, CsvDialect dialect) {
-    row.cells().forEach(cell -> texts.checkDecoded(file, row.line(), cell));
+    long bytes = 0;
+    for (String cell : row.cells()) {
+      texts.checkDecoded(file, row.line(), cell);
+      // As it is written again: in quotes, with its own quotes doubled, before a delimiter.
+      bytes += Utf8.encodedLength(cell) + CharMatcher.is('"').countIn(cell) + 3;
+    }
+    if (bytes >= CsvRows.MOST_ROW_BYTES) {
+      throw CsvRows.tooLong(file.name() + ", line " + row.line());
+    }
     if (row.cells().size() < width || row.extent() > width) {
       String expected =
           table.header()

@@ -87,7 +87,7 @@ final class CsvHead {
     return new FileLayout(
         fields,
         rows.size() < ROWS,
-        new CsvDialect(sample.delimiter(), rows.get(first).line(), padded));
+        new CsvDialect(sample.delimiter(), rows.get(first).line(), padded, false));
   }
 
   private Sample choose() throws IOException {

@@ -20,6 +20,11 @@ record DataFile(Path path, String name, long size, String stamp) {
     return name.toLowerCase(Locale.ROOT).endsWith(".gz");
   }
 
+  /** DuckDB knows only the extension in lower case. */
+  boolean isOddlyGzipped() {
+    return isGzipped() && !name.endsWith(".gz");
+  }
+
   /** In lower case, and without the compression's. */
   String extension() {
     String plain = name.toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "");

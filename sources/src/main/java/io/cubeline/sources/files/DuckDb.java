@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Properties;
 import org.duckdb.DuckDBDriver;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** An in-memory DuckDB and its temporary folder. Each is made when it is first needed. */
 final class DuckDb implements Closeable {
@@ -59,6 +60,22 @@ final class DuckDb implements Closeable {
     String reason() {
       return text.replaceFirst("(?s)^.*? Error: ", "").lines().findFirst().orElse("");
     }
+  }
+
+  /** A failure is left for the first real use to report. */
+  static void loadLibraryInBackground() {
+    Thread loader =
+        new Thread(
+            () -> {
+              try {
+                Class.forName("org.duckdb.DuckDBNative");
+              } catch (ClassNotFoundException | LinkageError e) {
+                LoggerFactory.getLogger(DuckDb.class).warn("Could not load DuckDB", e);
+              }
+            },
+            "duckdb-loader");
+    loader.setDaemon(true);
+    loader.start();
   }
 
   <T> List<T> query(String sql, RowReader<T> reader) throws IOException {

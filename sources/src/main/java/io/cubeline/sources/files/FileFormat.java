@@ -16,6 +16,11 @@ interface FileFormat {
     return Sql.own("v" + position);
   }
 
+  /** SQL for the row's file's item, of a list that has one for each file. */
+  static String ofFile(String list) {
+    return list + "[CAST(" + FILE + " AS BIGINT) + 1]";
+  }
+
   FileLayout layout(DataFile file) throws IOException;
 
   /** A query for the rows of files that have one layout. */

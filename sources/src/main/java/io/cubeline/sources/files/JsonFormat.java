@@ -43,7 +43,9 @@ final class JsonFormat implements FileFormat {
   /** Reads the whole file, since a key may first appear on any line. */
   @Override
   public FileLayout layout(DataFile file) throws IOException {
-    texts.checkComplete(file);
+    if (texts.length(file) == 0) {
+      return FileLayout.EMPTY;
+    }
     String dates = "(" + Shape.bitsSql("cell") + ") & " + Shapes.DATES.bits();
     String shape =
         ("CASE WHEN kind = 'NULL' THEN 0 WHEN kind = 'BOOLEAN' THEN " + Shape.BOOLEAN.bit())
@@ -110,9 +112,9 @@ final class JsonFormat implements FileFormat {
   private String objects(List<DataFile> files) throws IOException {
     List<Path> paths = new ArrayList<>();
     for (DataFile file : files) {
-      boolean oddlyGzipped = file.isGzipped() && !file.name().endsWith(".gz");
+
       if (!recoded.containsKey(file)
-          && (oddlyGzipped || texts.hasByteOrderMark(file) || !texts.isUtf8(file))) {
+          && (file.isOddlyGzipped() || texts.hasByteOrderMark(file) || !texts.isUtf8(file))) {
         Path copy = db.temporaryFile(".json");
         examine(file, FileLayout.EMPTY);
         try (Reader in = texts.open(file);

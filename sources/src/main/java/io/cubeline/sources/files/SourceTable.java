@@ -194,8 +194,7 @@ final class SourceTable {
       String key = layout.fields().get(i).key();
       List<String> perFile =
           files.stream().map(f -> f.folderValues().getOrDefault(key, "")).toList();
-      String value =
-          "nullif(" + Sql.texts(perFile) + "[CAST(" + FileFormat.FILE + " AS BIGINT) + 1], '')";
+      String value = "nullif(" + FileFormat.ofFile(Sql.texts(perFile)) + ", '')";
       values.add(value);
       named.add(value + " AS " + FileFormat.cell(i));
     }
@@ -224,9 +223,7 @@ final class SourceTable {
           }
         }
         if (!retry) {
-          if (failure.text().contains("Maximum line size")) {
-            throw CsvRows.tooLong(named.isEmpty() ? definition.path().text() : named.get(0).name());
-          }
+
           throw failure;
         }
       }

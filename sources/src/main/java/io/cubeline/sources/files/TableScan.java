@@ -130,7 +130,7 @@ final class TableScan {
 
   private String query(Kind kind, List<Integer> positions, DayRange range) throws IOException {
     String cells = table.cells(positions.stream().map(files::get).toList(), kind.layout());
-    String file = positions + "[CAST(" + FileFormat.FILE + " AS BIGINT) + 1]";
+    String file = FileFormat.ofFile(positions.toString());
     String numbered =
         "SELECT * EXCLUDE ("
             + FileFormat.FILE

@@ -70,16 +70,27 @@ final class TextFiles {
     }
   }
 
-  /** DuckDB reads a gzip file as far as it goes, so one that was cut short would lose rows. */
-  void checkComplete(DataFile file) throws IOException {
-    if (file.isGzipped()) {
-      try (InputStream raw = Files.newInputStream(file.path());
-          InputStream in = new GZIPInputStream(raw, BUFFER_BYTES)) {
-        in.transferTo(OutputStream.nullOutputStream());
-      } catch (ZipException | EOFException e) {
-        throw file.error("This is not a whole gzip file. Copy or compress it again.");
-      }
+  /**
+   * In bytes, uncompressed. It refuses a gzip file that was cut short, which DuckDB would read as
+   * far as it goes.
+   */
+  long length(DataFile file) throws IOException {
+    if (!file.isGzipped()) {
+      return file.size();
     }
+    try (InputStream raw = Files.newInputStream(file.path());
+        InputStream in = new GZIPInputStream(raw, BUFFER_BYTES)) {
+      return in.transferTo(OutputStream.nullOutputStream());
+    } catch (ZipException | EOFException e) {
+      throw file.error("This is not a whole gzip file. Copy or compress it again.");
+    }
+  }
+
+  /** Uncompressed. */
+  InputStream rawBytes(DataFile file) throws IOException {
+    InputStream in = Files.newInputStream(file.path());
+    return new BufferedInputStream(
+        file.isGzipped() ? new GZIPInputStream(in, BUFFER_BYTES) : in, BUFFER_BYTES);
   }
 
   /** Refuses text that {@link #open} could not decode. */
@@ -101,10 +112,9 @@ final class TextFiles {
     return in.hasBOM() ? Charset.forName(in.getBOMCharsetName()) : charset;
   }
 
-  private static BOMInputStream bytes(DataFile file) throws IOException {
-    InputStream in = new BufferedInputStream(Files.newInputStream(file.path()), BUFFER_BYTES);
+  private BOMInputStream bytes(DataFile file) throws IOException {
     return BOMInputStream.builder()
-        .setInputStream(file.isGzipped() ? new GZIPInputStream(in, BUFFER_BYTES) : in)
+        .setInputStream(rawBytes(file))
         .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
         .get();
   }

@@ -20,6 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CsvTest {
   private static final String HEADER = "dt,city,price\n";
@@ -154,6 +155,31 @@ class CsvTest {
     assertRefused(BAD_DATA, project::rows).contains("data/a.csv, line 4", cause);
     project.file("data/a.csv", HEADER + MANY + rest);
     assertRefused(BAD_DATA, project::rows).contains("data/a.csv, line 302", cause);
+  }
+
+  /** DuckDB alone would drop such a row and all after it, with no error. */
+  @ParameterizedTest
+  @ValueSource(ints = {4_000_000, 8_000_000})
+  void findsABadRowAtTheStartOfDuckDbsLastPiece(int boundary) throws IOException {
+    String row = "2024-03-01," + "x".repeat(986) + ",1\n";
+    String start = HEADER + row.repeat(boundary / row.length());
+    project.table("columns: {dt: date, price: int}").dimensions("dt");
+
+    project.file("data/a.csv", start + "2024-03-01,short\n" + row.repeat(9));
+    assertRefused(BAD_DATA, project::rows).contains("line " + (start.lines().count() + 1));
+    project.file("data/a.csv", start + row.replace("\n", "\r\n") + row.repeat(9));
+    assertThat(project.rows()).hasSize((int) start.lines().count() + 9);
+  }
+
+  @Test
+  void readsALongFileWhoseValuesLookLikeRows() throws IOException {
+    String row = "2024-03-01,\"" + BODY.repeat(20) + "\",1\n";
+    project
+        .dimensions("dt")
+        .file("data/a.csv", HEADER + row.repeat(10_000))
+        .file("data/b.csv", CLEAN);
+
+    assertThat(project.rows()).hasSize(10_002);
   }
 
   @Test
