@@ -43,6 +43,8 @@
     <hbase.version>2.6.1-hadoop3</hbase.version>
     <jline.version>4.6.0</jline.version>
     <slf4j.version>1.7.36</slf4j.version>
+    <!-- javac stops at the first class with a warning; -Dlint.strict=false lists them all. -->
+    <lint.strict>true</lint.strict>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.flags>
     <!-- An awkward zone and locale, so that code which leans on the defaults fails. -->
     <test.flags>-Xmx2g -XX:+UseParallelGC -XX:TieredStopAtLevel=1 -Duser.timezone=America/New_York -Duser.language=tr -Duser.country=TR</test.flags>
@@ -452,7 +454,7 @@
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
               <showWarnings>true</showWarnings>
-              <failOnWarning>true</failOnWarning>
+              <failOnWarning>${lint.strict}</failOnWarning>
               <annotationProcessorPaths>
                 <path>
                   <groupId>com.google.errorprone</groupId>

@@ -1,0 +1,34 @@
+package io.cubeline.core.segment;
+
+import io.cubeline.core.storage.ParquetFile;
+import io.cubeline.core.time.DayRange;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * What one build contributed to a segment.
+ *
+ * @param sourceDays those of its days that had fact rows
+ * @param undatedRows fact rows that were left out for having no partition value
+ * @param snapshots each lookup table, by name, as it was joined
+ * @param allowEmpty whether the build was allowed to find no rows
+ */
+public record Part(
+    String buildId,
+    DayRange days,
+    List<SourceDay> sourceDays,
+    long undatedRows,
+    Map<String, List<ParquetFile>> snapshots,
+    boolean allowEmpty) {
+  public Part {
+    sourceDays = List.copyOf(sourceDays);
+    snapshots = Collections.unmodifiableMap(new TreeMap<>(snapshots));
+  }
+
+  /** The rows that went into the cube. */
+  public long rows() {
+    return sourceDays.stream().mapToLong(SourceDay::rows).sum();
+  }
+}

@@ -1,0 +1,63 @@
+package io.cubeline.core.segment;
+
+import io.cubeline.core.dictionary.StoredDictionary;
+import io.cubeline.core.key.KeyLayout;
+import io.cubeline.core.lattice.Cuboid;
+import io.cubeline.core.measure.Slot;
+import io.cubeline.core.model.CubeModel;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
+
+/**
+ * All that is needed, beside its {@link CubeModel}, to read a segment.
+ *
+ * @param slots the measure columns of every block, in order
+ * @param dictionaries one for each dimension
+ * @param globalDictionaries by flat column, the UUID of the dictionary that gave its ids. Sets of
+ *     different UUIDs must never be united. Integers of up to 32 bits are their own ids.
+ * @param cuboids every cuboid of the lattice
+ * @param regions in store order; none if the segment has no rows
+ */
+public record Segment(
+    List<Part> parts,
+    List<Slot> slots,
+    List<StoredDictionary> dictionaries,
+    Map<Integer, UUID> globalDictionaries,
+    List<StoredCuboid> cuboids,
+    List<Region> regions) {
+
+  public Segment {
+    parts = List.copyOf(parts);
+    slots = List.copyOf(slots);
+    dictionaries = List.copyOf(dictionaries);
+    globalDictionaries = Collections.unmodifiableMap(new TreeMap<>(globalDictionaries));
+    cuboids = List.copyOf(cuboids);
+    regions = List.copyOf(regions);
+  }
+
+  /** How the cuboid's keys are packed. Its fields are {@link Cuboid#dimensions()}, in order. */
+  public KeyLayout keyLayout(Cuboid cuboid) {
+    return StoredDictionary.keyLayout(cuboid.select(dictionaries));
+  }
+
+  public StoredCuboid stored(Cuboid cuboid) {
+    return cuboids.stream().filter(stored -> stored.id() == cuboid.id()).findFirst().orElseThrow();
+  }
+
+  public long cuboidRows() {
+    return cuboids.stream().mapToLong(StoredCuboid::rows).sum();
+  }
+
+  /** The size of its HFiles, dictionaries and snapshots. */
+  public long bytes() {
+    return regions.stream().mapToLong(Region::bytes).sum()
+        + dictionaries.stream().mapToLong(StoredDictionary::bytes).sum()
+        + parts.stream()
+            .flatMap(part -> part.snapshots().values().stream().flatMap(List::stream))
+            .mapToLong(snapshot -> snapshot.file().bytes())
+            .sum();
+  }
+}
