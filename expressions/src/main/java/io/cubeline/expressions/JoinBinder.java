@@ -59,7 +59,9 @@ final class JoinBinder {
         .alias()
         .error(
             lenientFormat(
-                "The keys of %s lead round in a circle, and never to the fact table. Each key is written {column_of_the_fact_or_another_lookup: column_of_this_lookup}.",
+                "The keys of %s lead round in a circle, and never to the fact table."
+                    + " Each key is written {column_of_the_fact_or_another_lookup:"
+                    + " column_of_this_lookup}.",
                 stuck.stream()
                     .map(join -> "'" + join.table().alias() + "'")
                     .collect(joining(", "))));
@@ -78,7 +80,8 @@ final class JoinBinder {
         throw key.from()
             .error(
                 lenientFormat(
-                    "The key '%s' is of type %s, but '%s.%s' is of type %s. Declare one type for both, or join on a computed column that casts it.",
+                    "The key '%s' is of type %s, but '%s.%s' is of type %s. Declare one"
+                        + " type for both, or join on a computed column that casts it.",
                     key.from(), left.type(), table.alias(), key.to(), right.type()));
       }
       from.add(left);

@@ -42,7 +42,8 @@ final class PartitionBinder {
     if (!type.isText() && !type.isInteger()) {
       throw name.error(
           lenientFormat(
-              "The partition '%s' is of type %s. Use a date, a timestamp, or text or an integer with a partition_format.",
+              "The partition '%s' is of type %s. Use a date, a timestamp, or text or an"
+                  + " integer with a partition_format.",
               name, type));
     }
     if (format != null) {
@@ -52,7 +53,8 @@ final class PartitionBinder {
     if (type.isInteger()) {
       throw name.error(
           lenientFormat(
-              "The partition '%s' is an integer. Say how it spells a day, as in partition_format: yyyyMMdd.",
+              "The partition '%s' is an integer. Say how it spells a day, as in"
+                  + " partition_format: yyyyMMdd.",
               name));
     }
     return DEFAULT_FORMAT;
@@ -62,7 +64,9 @@ final class PartitionBinder {
     if (!spellsDays(format.text())) {
       throw format.error(
           lenientFormat(
-              "The partition_format '%s' does not spell whole days. Use the year, month and day and nothing else, as in yyyyMMdd or yyyy-MM-dd. For other text, compute a date and partition by that.",
+              "The partition_format '%s' does not spell whole days. Use the year, month"
+                  + " and day and nothing else, as in yyyyMMdd or yyyy-MM-dd. For other text,"
+                  + " compute a date and partition by that.",
               format));
     }
     if (digitsOnly && !formatter(format.text()).format(AWKWARD_DAYS.get(0)).matches("[0-9]+")) {

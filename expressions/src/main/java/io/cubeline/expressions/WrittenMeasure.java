@@ -37,7 +37,8 @@ record WrittenMeasure(Written text, Function function, @Nullable SqlNode argumen
     if (name.contains("approx")) {
       throw text.error(
           lenientFormat(
-              "This release has no estimating measures such as %s. Use count(distinct x), which is exact, or min, max and avg.",
+              "This release has no estimating measures such as %s. Use count(distinct"
+                  + " x), which is exact, or min, max and avg.",
               name));
     }
     if (!NAMES.contains(name)) {

@@ -168,7 +168,8 @@ class DuckDbAgreementTest {
   private static Map<Integer, String> inDuckDb(Term term, List<Integer> ids) throws SQLException {
     String query =
         lenientFormat(
-            "SELECT id, CAST(r AS VARCHAR), typeof(r) FROM (SELECT id, %s AS r FROM cases x WHERE list_contains(%s, id))",
+            "SELECT id, CAST(r AS VARCHAR), typeof(r) FROM (SELECT id, %s AS r FROM"
+                + " cases x WHERE list_contains(%s, id))",
             DuckDbSql.sql(term), ids);
     Map<Integer, String> found = new TreeMap<>();
     try (Statement statement = duckDb.createStatement();

@@ -1,11 +1,14 @@
 package io.cubeline.query;
 
 import io.cubeline.expressions.syntax.Token;
+import io.cubeline.expressions.term.ExpressionException;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Finds the statements of a script. A semicolon ends one, except in quotes and comments. */
 public final class Statements {
+  private static final List<String> QUERY_STARTS = List.of("select", "with", "values", "(");
+
   private Statements() {}
 
   /** Each statement from its first word on, without its semicolon. Empty ones are left out. */
@@ -35,13 +38,16 @@ public final class Statements {
     return tokens.isEmpty() || tokens.get(tokens.size() - 1).is(text, ";");
   }
 
-  /** Cuts off closing semicolons, and leaves every other character in its line and column. */
-  static String withoutEnd(String sql) {
+  /** The one query in the text, without its semicolon and with all else in its line and column. */
+  static String soleQuery(String sql) {
     List<Token> tokens = Token.scan(sql);
-    int count = tokens.size();
-    while (count > 0 && tokens.get(count - 1).is(sql, ";")) {
-      count--;
+    int count = (int) tokens.stream().takeWhile(token -> !token.is(sql, ";")).count();
+    if (count == 0 || QUERY_STARTS.stream().noneMatch(word -> tokens.get(0).is(sql, word))) {
+      throw new ExpressionException("Only a query can be run here. Start it with SELECT or WITH.");
     }
-    return count == 0 ? "" : sql.substring(0, tokens.get(count - 1).end());
+    if (tokens.stream().skip(count).anyMatch(token -> !token.is(sql, ";"))) {
+      throw new ExpressionException("There are several statements here. Run them one at a time.");
+    }
+    return sql.substring(0, tokens.get(count - 1).end());
   }
 }

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlIntervalLiteral;
 import org.apache.calcite.sql.SqlIntervalQualifier;
 import org.apache.calcite.sql.SqlKind;
@@ -197,7 +196,7 @@ public record Application(String name, List<SqlNode> operands) {
     if (node instanceof SqlIntervalQualifier unit) {
       name = unit.timeFrameName != null ? unit.timeFrameName : unit.timeUnitRange.name();
     } else {
-      name = node instanceof SqlIdentifier word ? String.join(".", word.names) : "";
+      name = node instanceof SqlLiteral text ? String.valueOf(text.toValue()) : node.toString();
     }
     return name.toLowerCase(Locale.ROOT);
   }

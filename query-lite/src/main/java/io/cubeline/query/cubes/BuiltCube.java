@@ -1,0 +1,97 @@
+package io.cubeline.query.cubes;
+
+import static java.util.Objects.requireNonNull;
+
+import io.cubeline.core.catalog.Build;
+import io.cubeline.core.catalog.Catalog;
+import io.cubeline.core.catalog.CubeState;
+import io.cubeline.core.catalog.LiveSegment;
+import io.cubeline.core.segment.Segment;
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A cube as of one commit, with what has been read of its immutable files. */
+public final class BuiltCube {
+  private final String name;
+  private final Catalog catalog;
+  private final CubeState state;
+  private final List<LiveSegment> latestFirst;
+  private final Map<String, Definition> definitions = new LinkedHashMap<>();
+  private final Map<String, Segment> details = new HashMap<>();
+
+  private BuiltCube(String name, Catalog catalog, CubeState state) {
+    this.name = name;
+    this.catalog = catalog;
+    this.state = state;
+    Map<String, Long> orders = new HashMap<>();
+    for (Build build : state.builds()) {
+      orders.put(build.id(), build.order());
+    }
+    Comparator<LiveSegment> oldestFirst =
+        Comparator.<LiveSegment>comparingLong(segment -> orders.getOrDefault(segment.id(), 0L))
+            .thenComparing(segment -> segment.days().from());
+    this.latestFirst = state.segments().stream().sorted(oldestFirst.reversed()).toList();
+  }
+
+  static BuiltCube read(String name, Catalog catalog) throws IOException {
+    return new BuiltCube(name, catalog, catalog.state()).inherit(Map.of(), Map.of());
+  }
+
+  /** The cube as it is now. It keeps what is still of use. */
+  BuiltCube refresh() throws IOException {
+    CubeState now = catalog.refresh(state);
+    return now.version() == state.version()
+        ? this
+        : new BuiltCube(name, catalog, now).inherit(definitions, details);
+  }
+
+  private BuiltCube inherit(Map<String, Definition> knownDefinitions, Map<String, Segment> known)
+      throws IOException {
+    for (LiveSegment segment : latestFirst) {
+      String key = segment.definition();
+      if (!definitions.containsKey(key)) {
+        Definition definition = knownDefinitions.get(key);
+        definitions.put(key, definition != null ? definition : new Definition(catalog.model(key)));
+      }
+      if (known.containsKey(segment.id())) {
+        details.put(segment.id(), known.get(segment.id()));
+      }
+    }
+    return this;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public CubeState state() {
+    return state;
+  }
+
+  /** The most recently built segment. */
+  public LiveSegment latest() {
+    return latestFirst.get(0);
+  }
+
+  /** Those of its live segments, with the most recently built first. */
+  public List<Definition> definitions() {
+    return List.copyOf(definitions.values());
+  }
+
+  public Definition definitionOf(LiveSegment segment) {
+    return requireNonNull(definitions.get(segment.definition()));
+  }
+
+  public Segment detailsOf(LiveSegment segment) throws IOException {
+    Segment found = details.get(segment.id());
+    if (found == null) {
+      found = catalog.segment(segment);
+      details.put(segment.id(), found);
+    }
+    return found;
+  }
+}

@@ -1,0 +1,50 @@
+package io.cubeline.query.cubes;
+
+import io.cubeline.core.catalog.Catalog;
+import io.cubeline.core.error.CubelineException;
+import io.cubeline.core.storage.Warehouse;
+import io.cubeline.query.Cubes;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Keeps up with the cubes' catalogs from one query to the next. */
+public final class Library {
+  private final Warehouse warehouse;
+  private final Cubes cubes;
+  private final Map<String, BuiltCube> known = new HashMap<>();
+
+  public Library(Warehouse warehouse, Cubes cubes) {
+    this.warehouse = warehouse;
+    this.cubes = cubes;
+  }
+
+  /** The cubes as they are now. One whose catalog is damaged does not stop the others. */
+  public View view() throws IOException {
+    List<String> names = cubes.names();
+    known.keySet().retainAll(names);
+    List<BuiltCube> built = new ArrayList<>();
+    List<String> unbuilt = new ArrayList<>();
+    List<CubelineException> unreadable = new ArrayList<>();
+    for (String name : names) {
+      try {
+        BuiltCube before = known.get(name);
+        BuiltCube cube =
+            before == null ? BuiltCube.read(name, new Catalog(warehouse, name)) : before.refresh();
+        known.put(name, cube);
+        if (cube.state().segments().isEmpty()) {
+          unbuilt.add(name);
+        } else {
+          built.add(cube);
+        }
+      } catch (CubelineException e) {
+        unreadable.add(
+            new CubelineException(
+                e.code(), "The cube '" + name + "' cannot be read. " + e.getMessage(), e));
+      }
+    }
+    return new View(built, unbuilt, unreadable, SourceTable.allOf(built), cubes);
+  }
+}

@@ -1,0 +1,27 @@
+package io.cubeline.query.cubes;
+
+import io.cubeline.core.error.CubelineException;
+import io.cubeline.query.Cubes;
+import java.util.List;
+
+/**
+ * What one query sees.
+ *
+ * @param built the cubes that have segments
+ * @param unbuilt the names of those that have none
+ * @param unreadable why others' catalogs could not be read
+ * @param tables the source tables that the built cubes know
+ */
+public record View(
+    List<BuiltCube> built,
+    List<String> unbuilt,
+    List<CubelineException> unreadable,
+    List<SourceTable> tables,
+    Cubes settings) {
+  public View {
+    built = List.copyOf(built);
+    unbuilt = List.copyOf(unbuilt);
+    unreadable = List.copyOf(unreadable);
+    tables = List.copyOf(tables);
+  }
+}

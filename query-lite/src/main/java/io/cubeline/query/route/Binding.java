@@ -1,0 +1,205 @@
+package io.cubeline.query.route;
+
+import static com.google.common.base.Strings.lenientFormat;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import io.cubeline.core.model.CubeModel;
+import io.cubeline.expressions.term.ExpressionException;
+import io.cubeline.expressions.term.Functions;
+import io.cubeline.expressions.term.Op;
+import io.cubeline.expressions.term.Term;
+import io.cubeline.expressions.term.TermText;
+import io.cubeline.expressions.term.Terms;
+import io.cubeline.expressions.term.Types;
+import io.cubeline.query.cubes.Definition;
+import io.cubeline.query.cubes.SourceTable;
+import io.cubeline.query.scan.ValueSet;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Matches a query's tables with those of one definition, by table and join keys, and puts the
+ * query's terms in the definition's aliases. A column that has no place there keeps a foreign
+ * alias.
+ */
+final class Binding {
+  private static final String FOREIGN = "";
+
+  private final SourceRows rows;
+  private final Definition definition;
+  private final Map<String, SourceRows.Table> tables = new HashMap<>();
+
+  /** From the query's aliases to the definition's. */
+  private final Map<String, String> aliases = new HashMap<>();
+
+  private final Map<String, SourceRows.Table> byCubeAlias = new HashMap<>();
+  private final List<Term> keyEqualities = new ArrayList<>();
+
+  Binding(SourceRows rows, SourceRows.Table fact, Definition definition) {
+    this.rows = rows;
+    this.definition = definition;
+    rows.tables().forEach(table -> tables.put(table.alias(), table));
+    if (fact.source().is(definition.model().fact())) {
+      aliases.put(fact.alias(), definition.model().factAlias());
+      definition.model().joins().forEach(this::findTable);
+    }
+  }
+
+  private void findTable(CubeModel.Join join) {
+    List<Term> equalities = equalitiesOf(join);
+    Set<String> wanted = equalities.stream().map(Binding::equalityKey).collect(toSet());
+    for (SourceRows.Table table : rows.tables()) {
+      if (aliases.containsKey(table.alias()) || !table.source().is(join.table())) {
+        continue;
+      }
+      aliases.put(table.alias(), join.alias());
+      List<Term> on = table.leftJoinedOn();
+      Set<String> written =
+          translateAll(on == null ? rows.conditions() : on).stream()
+              .map(Binding::equalityKey)
+              .collect(toSet());
+      if (on == null ? written.containsAll(wanted) : written.equals(wanted)) {
+        byCubeAlias.put(join.alias(), table);
+        keyEqualities.addAll(on == null ? equalities : List.of());
+        return;
+      }
+      aliases.remove(table.alias());
+    }
+  }
+
+  List<Term> equalitiesOf(CubeModel.Join join) {
+    return join.keys().stream()
+        .map(key -> Functions.apply("=", definition.term(key.from()), definition.term(key.to())))
+        .toList();
+  }
+
+  private static String equalityKey(Term condition) {
+    return Conditions.key(
+        condition instanceof Term.Call call && call.is(Op.EQUAL)
+            ? new Term.Call(
+                Op.EQUAL, call.arguments().stream().map(ValueSet::unwidened).toList(), call.type())
+            : condition);
+  }
+
+  Definition definition() {
+    return definition;
+  }
+
+  /** The query's use of the lookup that has this alias in the cube. */
+  Optional<SourceRows.Table> tableOf(CubeModel.Join join) {
+    return Optional.ofNullable(byCubeAlias.get(join.alias()));
+  }
+
+  /** The query's conditions, but for the keys of the cube's joins. */
+  List<Term> conditions() {
+    Set<String> keys = keyEqualities.stream().map(Binding::equalityKey).collect(toSet());
+    return translateAll(rows.conditions()).stream()
+        .filter(condition -> !condition.is(Op.EQUAL) || !keys.contains(equalityKey(condition)))
+        .toList();
+  }
+
+  /** A sentence for each of the query's tables that the definition does not join that way. */
+  List<String> unmatchedTables() {
+    return rows.tables().stream()
+        .filter(table -> !aliases.containsKey(table.alias()))
+        .map(table -> describeUnmatched(table.source()))
+        .distinct()
+        .toList();
+  }
+
+  private String describeUnmatched(SourceTable table) {
+    String ways =
+        definition.model().joins().stream()
+            .filter(join -> table.is(join.table()))
+            .map(join -> describe(Terms.and(equalitiesOf(join))))
+            .collect(joining(", or on "));
+    return ways.isEmpty()
+        ? "It does not join the table '" + table.name() + "'. Add that join, and rebuild."
+        : lenientFormat(
+            "It joins '%s' only on %s. Join it once in that way, with other conditions in WHERE.",
+            table.name(), ways);
+  }
+
+  /** A term in the cube file's names. */
+  String describe(Term term) {
+    return TermText.forMessage(term, definition::nameOf);
+  }
+
+  static boolean isForeign(Term.Column column) {
+    return column.alias().equals(FOREIGN);
+  }
+
+  private List<Term> translateAll(List<Term> conditions) {
+    return conditions.stream().flatMap(part -> translate(part).split(Op.AND).stream()).toList();
+  }
+
+  Term translate(Term term) {
+    Term translated =
+        term.replace(part -> part instanceof Term.Column c ? translateColumn(c) : null);
+    return Conditions.normalize(Terms.checkSize(translated));
+  }
+
+  private Term translateColumn(Term.Column column) {
+    String alias = aliases.get(column.alias());
+    SourceRows.Table table = tables.get(column.alias());
+    if (alias == null || table == null) {
+      return foreign(column);
+    }
+    List<SourceTable.Formula> formulas =
+        table.source().column(column.name()).orElseThrow().formulas();
+    if (formulas.size() > 1) {
+      throw new ExpressionException(
+          lenientFormat(
+              "The cubes %s compute '%s' in different ways. Rename it in one, or write"
+                  + " the expression out.",
+              formulas.stream().map(each -> "'" + each.cube() + "'").collect(joining(" and ")),
+              column.name()));
+    }
+    if (formulas.isEmpty()) {
+      return place(alias, column);
+    }
+    SourceTable.Formula formula = formulas.get(0);
+    Definition owner = formula.definition();
+    return owner
+        .term(formula.expression())
+        .replace(
+            part -> part instanceof Term.Column c ? place(aliasHere(c, owner, alias), c) : null);
+  }
+
+  /** The alias in this definition of a column of a formula that another may have given. */
+  private @Nullable String aliasHere(Term.Column column, Definition owner, String ofItsTable) {
+    Optional<CubeModel.Join> theirs = owner.join(column.alias());
+    if (theirs.isEmpty()) {
+      return ofItsTable;
+    }
+    return definition.model().joins().stream()
+        .filter(join -> ofItsTable.equals(definition.model().factAlias()))
+        .filter(join -> join.identity().equals(theirs.get().identity()))
+        .map(CubeModel.Join::alias)
+        .findFirst()
+        .orElse(null);
+  }
+
+  /** The column as this definition knew it, which may be with a narrower type. */
+  private Term place(@Nullable String alias, Term.Column column) {
+    if (alias == null) {
+      return foreign(column);
+    }
+    return definition
+        .table(alias)
+        .column(column.name())
+        .filter(known -> Types.isLossless(known.type(), column.type()))
+        .map(known -> Terms.cast(new Term.Column(alias, known.name(), known.type()), column.type()))
+        .orElseGet(() -> foreign(column));
+  }
+
+  private static Term foreign(Term.Column column) {
+    return new Term.Column(FOREIGN, column.name(), column.type());
+  }
+}

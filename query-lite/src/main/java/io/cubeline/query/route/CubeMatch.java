@@ -1,0 +1,190 @@
+package io.cubeline.query.route;
+
+import static com.google.common.base.Strings.lenientFormat;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.cubeline.core.catalog.LiveSegment;
+import io.cubeline.core.definition.QueryRules;
+import io.cubeline.core.segment.Part;
+import io.cubeline.core.segment.Segment;
+import io.cubeline.core.time.DayRange;
+import io.cubeline.expressions.term.TermText;
+import io.cubeline.query.cubes.BuiltCube;
+import io.cubeline.query.cubes.Definition;
+import io.cubeline.query.exec.Aggregate;
+import io.cubeline.query.exec.GroupBy;
+import io.cubeline.query.scan.CuboidQuery;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/**
+ * Tries one cube on an aggregation. Every segment of the days asked for must be able to answer,
+ * whatever values it holds.
+ */
+final class CubeMatch {
+  private static final int MOST_RANGES_NAMED = 50;
+
+  private final BuiltCube cube;
+  private final QueryRules rules;
+  private final SegmentGroup newest;
+  private final List<SegmentGroup> selected;
+  private final List<String> reasons = new ArrayList<>();
+  private long builtDays;
+
+  /** With this table of the query as the cube's fact table. */
+  CubeMatch(BuiltCube cube, QueryRules rules, SourceRows rows, SourceRows.Table fact)
+      throws IOException {
+    this.cube = cube;
+    this.rules = rules;
+    Map<Definition, SegmentGroup> groups = new LinkedHashMap<>();
+    for (Definition definition : cube.definitions()) {
+      groups.put(definition, new SegmentGroup(new Binding(rows, fact, definition)));
+    }
+    for (LiveSegment segment : cube.state().segments()) {
+      SegmentGroup group = requireNonNull(groups.get(cube.definitionOf(segment)));
+      List<DayRange> asked = group.days().within(segment.days());
+      if (!asked.isEmpty()) {
+        group.add(segment, cube.detailsOf(segment));
+        builtDays += asked.stream().mapToLong(DayRange::length).sum();
+      }
+    }
+    this.newest = groups.values().iterator().next();
+    List<SegmentGroup> used =
+        groups.values().stream().filter(group -> !group.segments().isEmpty()).toList();
+    this.selected = used.isEmpty() ? List.of(newest) : used;
+  }
+
+  /** Why {@link #route} found none. */
+  List<String> reasons() {
+    return List.copyOf(reasons);
+  }
+
+  Optional<Route> route(GroupBy groupBy) throws IOException {
+    Set<Aggregate> byIds = new HashSet<>();
+    for (Aggregate aggregate : groupBy.aggregates()) {
+      if (aggregate.distinct() && countsByIds(aggregate)) {
+        byIds.add(aggregate);
+      }
+    }
+    List<Route.Read> reads = new ArrayList<>();
+    for (SegmentGroup group : selected) {
+      group
+          .plan(groupBy, byIds, rules)
+          .ifPresent(
+              query ->
+                  reads.add(
+                      Route.Read.smallest(group.definition().model(), query, group.segments())));
+      group.reasons().forEach(reason -> reasons.add(placeOf(group) + reason));
+    }
+    List<String> warnings = new ArrayList<>(checkMissingDays());
+    warnings.addAll(checkUndatedRows());
+    boolean implicit = selected.stream().anyMatch(SegmentGroup::leansOnImplicitRules);
+    return reasons.isEmpty()
+        ? Optional.of(new Route(cube, reads, builtDays, implicit, warnings))
+        : Optional.empty();
+  }
+
+  private String placeOf(SegmentGroup group) {
+    if (cube.definitions().size() == 1 || group.segments().isEmpty()) {
+      return "";
+    }
+    List<DayRange> days = group.segments().keySet().stream().map(LiveSegment::days).toList();
+    return "As built for " + describe(DayRange.ALL.minus(DayRange.ALL.minus(days))) + ": ";
+  }
+
+  /** Stored ids serve if all segments number the values alike. Failing that, dimensions may. */
+  private boolean countsByIds(Aggregate aggregate) {
+    Map<Optional<UUID>, DayRange> numberings = new LinkedHashMap<>();
+    boolean stored = true;
+    for (SegmentGroup group : selected) {
+      Optional<List<CuboidQuery.Branch>> branches = group.branchesOf(aggregate, true);
+      stored &= branches.isPresent();
+      List<Integer> columns =
+          branches.orElse(List.of()).stream()
+              .flatMap(
+                  b ->
+                      b.input() instanceof CuboidQuery.Stored s
+                          ? Stream.of(s.column())
+                          : Stream.of())
+              .distinct()
+              .toList();
+      if (columns.size() > 1) {
+        return false;
+      }
+      for (Map.Entry<LiveSegment, Segment> segment : group.segments().entrySet()) {
+        if (!columns.isEmpty() && segment.getKey().sourceRows() > 0) {
+          UUID dictionary = segment.getValue().globalDictionaries().get(columns.get(0));
+          numberings.putIfAbsent(Optional.ofNullable(dictionary), segment.getKey().days());
+        }
+      }
+    }
+    if (stored && numberings.size() <= 1) {
+      return true;
+    }
+    if (selected.stream().allMatch(group -> group.branchesOf(aggregate, false).isPresent())) {
+      return false;
+    }
+    if (stored) {
+      reasons.add(
+          lenientFormat(
+              "For %s, its segments of %s number the values in different ways, which"
+                  + " cannot be united. Rebuild the older ones, or ask for their days"
+                  + " separately.",
+              aggregate.describe(TermText.forMessage(aggregate.argument())),
+              numberings.values().stream().map(DayRange::toString).collect(joining(" and of "))));
+    }
+    return true;
+  }
+
+  private List<String> checkMissingDays() {
+    DayRange asked = newest.days().stretch(cube.state().span().orElseThrow());
+    List<DayRange> missing =
+        cube.state().missing(asked).stream()
+            .flatMap(gap -> newest.days().within(gap).stream())
+            .toList();
+    if (missing.isEmpty()) {
+      return List.of();
+    }
+    if (rules.refuseMissingDays()) {
+      reasons.add(
+          lenientFormat(
+              "It is not built for %s, and is set to refuse missing days. Build them,"
+                  + " or leave them out of the query.",
+              describe(missing)));
+    }
+    return List.of(
+        lenientFormat(
+            "The cube '%s' is not built for %s, so the answer has no rows from then.",
+            cube.name(), describe(missing)));
+  }
+
+  /** Each build counts those of the whole source, so one segment's count tells. */
+  private List<String> checkUndatedRows() throws IOException {
+    if (!newest.days().mayHoldUndated()) {
+      return List.of();
+    }
+    long rows =
+        cube.detailsOf(cube.latest()).parts().stream().mapToLong(Part::undatedRows).max().orElse(0);
+    return rows == 0
+        ? List.of()
+        : List.of(
+            lenientFormat(
+                "The cube '%s' leaves out %s source %s with no partition value.",
+                cube.name(), rows, rows == 1 ? "row" : "rows"));
+  }
+
+  private static String describe(List<DayRange> ranges) {
+    int more = ranges.size() - MOST_RANGES_NAMED;
+    return ranges.stream().limit(MOST_RANGES_NAMED).map(DayRange::toString).collect(joining(", "))
+        + (more > 0 ? " and " + more + " more ranges" : "");
+  }
+}

@@ -1,0 +1,101 @@
+package io.cubeline.query.route;
+
+import io.cubeline.core.model.CubeModel;
+import io.cubeline.core.type.DataType;
+import io.cubeline.expressions.term.Op;
+import io.cubeline.expressions.term.Term;
+import io.cubeline.expressions.term.Terms;
+import io.cubeline.query.cubes.Definition;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Rewrites terms over source columns as terms over a definition's dimensions, as far as it can. */
+final class DimensionTerms {
+  private final Map<String, Term> known = new HashMap<>();
+
+  /** Those that are chains of AND or OR, which a longer chain may have among its links. */
+  private final Map<Term, Term> chains = new LinkedHashMap<>();
+
+  DimensionTerms(Definition definition) {
+    List<CubeModel.Dimension> dimensions = definition.model().dimensions();
+    List<Term> terms = dimensions.stream().map(d -> definition.term(d.expression())).toList();
+    for (int i = 0; i < terms.size(); i++) {
+      add(terms.get(i), new Term.Field(i, terms.get(i).type()));
+    }
+    for (int i = 0; i < terms.size(); i++) {
+      if (terms.get(i).type().equals(DataType.BOOLEAN)) {
+        add(Terms.not(terms.get(i)), Terms.not(new Term.Field(i, DataType.BOOLEAN)));
+      }
+    }
+  }
+
+  private void add(Term term, Term overDimensions) {
+    if (term instanceof Term.Literal) {
+      return;
+    }
+    known.putIfAbsent(Conditions.key(term), overDimensions);
+    if (term.is(Op.AND) || term.is(Op.OR)) {
+      chains.put(term, overDimensions);
+    }
+  }
+
+  /** Notes that a term has another's value in all rows that count. */
+  void addEqual(Term term, Term same) {
+    Term rewritten = rewrite(same);
+    if (isComplete(rewritten) && !has(term)) {
+      add(term, Terms.cast(rewritten, term.type()));
+    }
+  }
+
+  boolean has(Term term) {
+    return isComplete(rewrite(term));
+  }
+
+  /** Whether a rewritten term has no source column left. */
+  static boolean isComplete(Term rewritten) {
+    return rewritten.find(Term.Column.class).findAny().isEmpty();
+  }
+
+  Term rewrite(Term term) {
+    return term.replace(this::replacement);
+  }
+
+  private @Nullable Term replacement(Term term) {
+    if (term instanceof Term.Literal) {
+      return term;
+    }
+    Term found = known.get(Conditions.key(term));
+    if (found != null || !(term instanceof Term.Call call && (call.is(Op.AND) || call.is(Op.OR)))) {
+      return found;
+    }
+    List<Term> links = new ArrayList<>();
+    gather(call.op(), call.split(call.op())).forEach(link -> links.add(rewrite(link)));
+    return call.is(Op.AND) ? Terms.and(links) : Terms.or(links);
+  }
+
+  /** Puts a dimension in place of the links of a chain that together make it up. */
+  List<Term> gather(Op connective, List<Term> links) {
+    if (chains.isEmpty()) {
+      return links;
+    }
+    Set<String> present = new HashSet<>(links.stream().map(Conditions::key).toList());
+    Set<String> taken = new HashSet<>();
+    List<Term> gathered = new ArrayList<>();
+    chains.forEach(
+        (chain, dimension) -> {
+          List<String> parts = chain.split(connective).stream().map(Conditions::key).toList();
+          if (chain.is(connective) && present.containsAll(parts)) {
+            taken.addAll(parts);
+            gathered.add(dimension);
+          }
+        });
+    links.stream().filter(link -> !taken.contains(Conditions.key(link))).forEach(gathered::add);
+    return gathered;
+  }
+}

@@ -1,0 +1,145 @@
+package io.cubeline.query.route;
+
+import static com.google.common.base.Strings.lenientFormat;
+
+import io.cubeline.core.definition.JoinType;
+import io.cubeline.core.model.CubeModel;
+import io.cubeline.core.type.DataType;
+import io.cubeline.expressions.term.Functions;
+import io.cubeline.expressions.term.Term;
+import io.cubeline.expressions.term.Terms;
+import io.cubeline.expressions.term.Types;
+import io.cubeline.query.cubes.Definition;
+import io.cubeline.query.scan.CuboidQuery;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Reconciles how a query joins its lookups with how the cube joined them. */
+final class JoinRules {
+  private final Binding binding;
+  private final Definition definition;
+
+  /** The aliases of the lookups that every row of the query matches. */
+  private final Set<String> inner = new HashSet<>();
+
+  /** The query's conditions, and the keys of those joins. */
+  private final List<Term> facts;
+
+  JoinRules(Binding binding) {
+    this.binding = binding;
+    this.definition = binding.definition();
+    this.facts = new ArrayList<>(binding.conditions());
+    List<CubeModel.Join> joins = definition.model().joins();
+    // From the snowflake's tips inwards, since to match a lookup is to match those on the way.
+    for (int i = joins.size() - 1; i >= 0; i--) {
+      CubeModel.Join join = joins.get(i);
+      boolean written =
+          binding.tableOf(join).filter(table -> table.leftJoinedOn() == null).isPresent();
+      if (written || rejectsNulls(column -> column.alias().equals(join.alias()))) {
+        inner.add(join.alias());
+        facts.addAll(binding.equalitiesOf(join));
+      }
+    }
+  }
+
+  private boolean rejectsNulls(Predicate<Term.Column> columns) {
+    return facts.stream().anyMatch(fact -> Conditions.rejectsNulls(fact, columns));
+  }
+
+  /** All that the query asks of a row. */
+  Term premise() {
+    return Terms.and(facts);
+  }
+
+  /** The condition, with the fact table's side of each key in place of the lookup's. */
+  Term onFactSide(Term condition) {
+    Map<Term, Term> same = new HashMap<>();
+    for (CubeModel.Join join : definition.model().joins()) {
+      for (CubeModel.Key key : join.keys()) {
+        if (inner.contains(join.alias()) && key.from().type().equals(key.to().type())) {
+          same.put(definition.term(key.to()), definition.term(key.from()));
+        }
+      }
+    }
+    return condition.replace(part -> part instanceof Term.Column ? same.get(part) : null);
+  }
+
+  /** The cube's inner joins whose dropped rows the query would have kept. */
+  List<CubeModel.Join> droppingTooMuch() {
+    return definition.model().joins().stream()
+        .filter(join -> join.type() == JoinType.INNER && !inner.contains(join.alias()))
+        .toList();
+  }
+
+  /**
+   * What turns the cube's left joins into the query's inner ones.
+   *
+   * @param conditions over source columns
+   */
+  record Matching(List<Term> conditions, List<CuboidQuery.Lookup> lookups, List<String> reasons) {}
+
+  /** Also lets each key stand for its other side among the dimensions, wherever they are equal. */
+  Matching match(DimensionTerms dimensions) {
+    Matching matching = new Matching(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+    for (CubeModel.Join join : definition.model().joins()) {
+      List<Term> from = join.keys().stream().map(key -> definition.term(key.from())).toList();
+      List<Term.Column> to =
+          join.keys().stream().map(key -> (Term.Column) definition.term(key.to())).toList();
+      boolean matched = join.type() == JoinType.INNER || inner.contains(join.alias());
+      if (matched && join.type() == JoinType.LEFT) {
+        requireMatch(join, from, to, dimensions, matching);
+      }
+      for (int i = 0; i < from.size(); i++) {
+        if (areAlike(from.get(i).type(), to.get(i).type())) {
+          if (matched) {
+            dimensions.addEqual(from.get(i), to.get(i));
+            dimensions.addEqual(to.get(i), from.get(i));
+          }
+          // That is what a column of USING stands for.
+          dimensions.addEqual(Functions.apply("coalesce", from.get(i), to.get(i)), from.get(i));
+        }
+      }
+    }
+    return matching;
+  }
+
+  private static boolean areAlike(DataType one, DataType other) {
+    return one.equals(other)
+        || (Types.isExact(one) && Types.isExact(other))
+        || (one.isText() && other.isText());
+  }
+
+  private void requireMatch(
+      CubeModel.Join join,
+      List<Term> from,
+      List<Term.Column> to,
+      DimensionTerms dimensions,
+      Matching matching) {
+    // The lookup's keys do not count here, as they may be answered from the fact table's.
+    if (rejectsNulls(column -> column.alias().equals(join.alias()) && !to.contains(column))) {
+      return;
+    }
+    Term storedKey = to.stream().filter(dimensions::has).findFirst().orElse(null);
+    if (storedKey != null) {
+      matching.conditions().add(Functions.apply("is not null", storedKey));
+    } else if (from.stream().allMatch(dimensions::has)) {
+      List<Term> values = from.stream().map(dimensions::rewrite).toList();
+      matching.lookups().add(new CuboidQuery.Lookup(join.table(), to, values));
+    } else {
+      matching
+          .reasons()
+          .add(
+              lenientFormat(
+                  "It left-joins '%s', and without %s as a dimension it cannot tell"
+                      + " which rows matched. Write a LEFT JOIN, or add the dimension and"
+                      + " rebuild.",
+                  join.table().name(),
+                  String.join(" and ", from.stream().map(binding::describe).toList())));
+    }
+  }
+}

@@ -1,0 +1,55 @@
+package io.cubeline.query.scan;
+
+import io.cubeline.core.block.RowBlock;
+import io.cubeline.core.measure.IdSetColumn;
+import io.cubeline.core.measure.MeasureColumn;
+import io.cubeline.core.measure.MeasureValues;
+import io.cubeline.core.measure.Slot;
+import io.cubeline.core.measure.SumColumn;
+import io.cubeline.expressions.term.Evaluator;
+import io.cubeline.query.exec.Accumulator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Adds a block's rows to one aggregate. */
+@FunctionalInterface
+interface Feed {
+  void add(int row, @Nullable Object[] dimensions, Accumulator target);
+
+  /** For a block that has a column for each of the slots. */
+  static Feed of(List<CuboidQuery.Branch> branches, RowBlock block, List<Slot> slots) {
+    List<Evaluator> conditions =
+        branches.stream().map(branch -> Evaluator.of(branch.when())).toList();
+    List<Feed> feeds =
+        branches.stream().map(branch -> ofInput(branch.input(), block, slots)).toList();
+    return (row, dimensions, target) -> {
+      for (int i = 0; i < feeds.size(); i++) {
+        if (conditions.get(i).holds(dimensions)) {
+          feeds.get(i).add(row, dimensions, target);
+          return;
+        }
+      }
+    };
+  }
+
+  private static Feed ofInput(CuboidQuery.Input input, RowBlock block, List<Slot> slots) {
+    if (input instanceof CuboidQuery.Shared shared) {
+      Evaluator value = Evaluator.of(shared.value());
+      SumColumn rows = (SumColumn) block.columns().get(slots.indexOf(Slot.ROWS));
+      return (row, dimensions, target) -> target.add(value.evaluate(dimensions), rows.low(row));
+    }
+    CuboidQuery.Stored stored = (CuboidQuery.Stored) input;
+    List<MeasureColumn> columns =
+        stored.slots().stream().map(slot -> block.columns().get(slots.indexOf(slot))).toList();
+    return (row, dimensions, target) -> {
+      switch (stored.function()) {
+        case COUNT -> target.addCount(MeasureValues.count(columns, row));
+        case SUM, AVG ->
+            target.addSum(
+                MeasureValues.sum(stored.type(), columns, row), MeasureValues.count(columns, row));
+        case MIN, MAX -> target.addExtreme(MeasureValues.extreme(stored.type(), columns, row));
+        case COUNT_DISTINCT -> ((IdSetColumn) columns.get(0)).addTo(target.ids(), row, row + 1);
+      }
+    };
+  }
+}

@@ -1,0 +1,222 @@
+package io.cubeline.query.scan;
+
+import io.cubeline.core.block.RowBlock;
+import io.cubeline.core.key.KeyLayout;
+import io.cubeline.core.key.KeyRange;
+import io.cubeline.core.lattice.Cuboid;
+import io.cubeline.core.measure.Slot;
+import io.cubeline.core.segment.StoredCuboid;
+import io.cubeline.expressions.term.Term;
+import io.cubeline.expressions.term.TermText;
+import io.cubeline.expressions.term.Values;
+import io.cubeline.query.exec.Budget;
+import io.cubeline.query.exec.Groups;
+import io.cubeline.query.exec.Projection;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+import org.roaringbitmap.RoaringBitmap;
+
+/**
+ * Reads one cuboid of one segment. It filters and aggregates on ids and primitive columns, and
+ * decodes only the groups that are left.
+ */
+public final class SegmentScan {
+  private static final int FEWEST_RANGES = 64;
+  private static final int MOST_RANGES = 4096;
+
+  /** Ranges that lie closer than this are likely to share their blocks. */
+  private static final int ROWS_PER_RANGE = 500;
+
+  private static final long MERGE_AT_BYTES = 4 << 20;
+  private static final long DECODE_AT_BYTES = 64 << 20;
+
+  private final OpenSegment segment;
+  private final Cuboid cuboid;
+  private final StoredCuboid stored;
+  private final CuboidQuery query;
+  private final List<Slot> slots;
+  private final KeyLayout layout;
+  private final KeyReader grouped;
+  private final List<RowFilter> filters = new ArrayList<>();
+  private final List<KeyRanges.Prefix> ranges;
+  private final boolean pruned;
+
+  private final List<RowBlock> pending = new ArrayList<>();
+  private long pendingBytes;
+  private long mergedBytes;
+
+  /** Looks the conditions up in the segment's dictionaries, but reads no rows yet. */
+  public SegmentScan(OpenSegment segment, Cuboid cuboid, CuboidQuery query) throws IOException {
+    this.segment = segment;
+    this.cuboid = cuboid;
+    this.stored = segment.details().stored(cuboid);
+    this.query = query;
+    this.slots = query.slots();
+    this.layout = segment.details().keyLayout(cuboid);
+    this.grouped = new KeyReader(segment, cuboid.dimensions(), query.groupedDimensions());
+
+    RowFilter.Maker maker = new RowFilter.Maker(segment, cuboid);
+    List<Term> unsettled = new ArrayList<>(query.conditions());
+    List<RoaringBitmap> allowed = new ArrayList<>();
+    int narrowed = 0;
+    for (int dimension : cuboid.dimensions()) {
+      RoaringBitmap ids = allowedIds(dimension, unsettled);
+      allowed.add(ids);
+      if (ids.getLongCardinality() <= segment.highestId(dimension)) {
+        filters.add(maker.among(dimension, ids));
+        narrowed = allowed.size();
+      }
+    }
+    for (CuboidQuery.Lookup lookup : query.lookups()) {
+      filters.add(maker.of(lookup));
+    }
+    for (Term condition : unsettled) {
+      filters.add(maker.of(condition));
+    }
+    long worthwhile =
+        Math.max(FEWEST_RANGES, Math.min(MOST_RANGES, stored.rows() / ROWS_PER_RANGE));
+    this.pruned = stored.rows() == 0 || allowed.stream().anyMatch(RoaringBitmap::isEmpty);
+    this.ranges = pruned ? List.of() : KeyRanges.of(allowed, narrowed, (int) worthwhile);
+  }
+
+  /** Finds the ids that a dimension may have, and takes away the conditions that they settle. */
+  private RoaringBitmap allowedIds(int dimension, List<Term> unsettled) throws IOException {
+    RoaringBitmap ids = RoaringBitmap.bitmapOfRange(0, segment.highestId(dimension) + 1L);
+    for (var conditions = unsettled.iterator(); conditions.hasNext(); ) {
+      Term condition = conditions.next();
+      List<Integer> used = CuboidQuery.dimensionsOf(Stream.of(condition));
+      if (used.isEmpty() || used.contains(dimension)) {
+        DimensionIds found = DimensionIds.of(condition, dimension, segment);
+        ids.and(found.ids());
+        if (found.exact()) {
+          conditions.remove();
+        }
+      }
+    }
+    return ids;
+  }
+
+  /** Whether the dictionaries show that no row can pass. */
+  public boolean isPruned() {
+    return pruned;
+  }
+
+  /** The key ranges in words. There are none if all rows are read. */
+  public List<String> describeRanges() throws IOException {
+    List<Integer> dimensions = cuboid.dimensions();
+    List<String> described = new ArrayList<>();
+    for (KeyRanges.Prefix range : ranges) {
+      StringJoiner text = new StringJoiner(", ");
+      for (int field = 0; field < range.fixed().size(); field++) {
+        int dimension = dimensions.get(field);
+        text.add(segment.name(dimension) + " = " + show(dimension, range.fixed().get(field)));
+      }
+      int dimension = dimensions.get(range.fixed().size());
+      String first = show(dimension, range.first());
+      if (range.first() == range.last()) {
+        text.add(segment.name(dimension) + " = " + first);
+      } else if (range.first() > 0 || range.last() < segment.highestId(dimension)) {
+        text.add(
+            segment.name(dimension) + " from " + first + " to " + show(dimension, range.last()));
+      }
+      if (text.length() > 0) {
+        described.add(text.toString());
+      }
+    }
+    return described;
+  }
+
+  private String show(int dimension, int id) throws IOException {
+    Object value = segment.value(dimension, id);
+    if (value instanceof String text) {
+      return TermText.quoteText(text);
+    }
+    return value == null ? "NULL" : Values.text(value);
+  }
+
+  public void addTo(Groups groups, Budget budget) throws IOException {
+    if (pruned) {
+      return;
+    }
+    List<KeyRange> keyRanges =
+        ranges.isEmpty()
+            ? List.of(layout.everything())
+            : ranges.stream().map(range -> range.in(layout)).toList();
+    for (int shard = 0; shard < stored.shards(); shard++) {
+      segment
+          .store()
+          .scan(
+              cuboid,
+              shard,
+              keyRanges,
+              slots,
+              (rows, bytes) -> {
+                budget.addScanned(bytes);
+                take(filter(rows), groups);
+                return true;
+              });
+    }
+    decode(groups);
+  }
+
+  private RowBlock filter(RowBlock block) throws IOException {
+    if (filters.isEmpty()) {
+      return block;
+    }
+    int[] all = new int[block.size()];
+    Arrays.setAll(all, row -> row);
+    int[] passing = RowFilter.all(filters).select(block.keys(), all);
+    return passing.length == all.length ? block : block.select(passing);
+  }
+
+  private void take(RowBlock block, Groups groups) throws IOException {
+    if (block.size() == 0) {
+      return;
+    }
+    RowBlock narrow = block.withKeys(grouped.narrow(layout, block.keys())).aggregate();
+    pending.add(narrow);
+    pendingBytes += narrow.memoryBytes();
+    // Merging only once the rows have doubled keeps its cost linear.
+    if (pendingBytes > Math.max(MERGE_AT_BYTES, 2 * mergedBytes)) {
+      RowBlock merged = merge();
+      pending.add(merged);
+      pendingBytes = merged.memoryBytes();
+      mergedBytes = pendingBytes;
+      if (mergedBytes > DECODE_AT_BYTES) {
+        decode(groups);
+      }
+    }
+  }
+
+  private RowBlock merge() {
+    RowBlock merged = pending.size() == 1 ? pending.get(0) : RowBlock.concat(pending).aggregate();
+    pending.clear();
+    pendingBytes = 0;
+    mergedBytes = 0;
+    return merged;
+  }
+
+  private void decode(Groups groups) throws IOException {
+    if (pending.isEmpty()) {
+      return;
+    }
+    RowBlock block = merge();
+    Projection keys = new Projection(query.keys());
+    List<Feed> feeds =
+        query.aggregates().stream().map(branches -> Feed.of(branches, block, slots)).toList();
+    grouped.forEach(
+        block.keys(),
+        (row, values) ->
+            groups.update(
+                keys.of(values),
+                accumulators -> {
+                  for (int i = 0; i < accumulators.length; i++) {
+                    feeds.get(i).add(row, values, accumulators[i]);
+                  }
+                }));
+  }
+}

@@ -1,0 +1,122 @@
+package io.cubeline.query.sql;
+
+import io.cubeline.expressions.term.ExpressionException;
+import io.cubeline.expressions.term.Term;
+import java.util.List;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.sql.SqlAggFunction;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlFunction;
+import org.apache.calcite.sql.SqlFunctionCategory;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.type.OperandTypes;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.validate.SqlValidator;
+import org.apache.calcite.sql.validate.SqlValidatorScope;
+import org.apache.calcite.util.Optionality;
+
+/**
+ * Operators whose meaning Calcite cannot see. It resolves names and builds the relational algebra,
+ * but to it every value is of type ANY. So it pads no text, adds no cast and simplifies nothing,
+ * and a query's expressions are typed by the very rules that typed the cube's.
+ */
+final class Opaque {
+  /** Marks a place where SQL demands a condition, and passes its one operand on. */
+  static final String CONDITION = "$condition";
+
+  private Opaque() {}
+
+  static RelDataType anyType(RelDataTypeFactory types) {
+    return nullable(types, SqlTypeName.ANY);
+  }
+
+  private static RelDataType nullable(RelDataTypeFactory types, SqlTypeName name) {
+    return types.createTypeWithNullability(types.createSqlType(name), true);
+  }
+
+  private static RelDataType derive(SqlValidator validator, SqlValidatorScope scope, SqlCall call) {
+    for (SqlNode operand : call.getOperandList()) {
+      validator.deriveType(scope, operand);
+    }
+    return typeOf(call.getOperator().getName(), validator.getTypeFactory());
+  }
+
+  private static RelDataType typeOf(String name, RelDataTypeFactory types) {
+    return name.equals(CONDITION) ? nullable(types, SqlTypeName.BOOLEAN) : anyType(types);
+  }
+
+  /** A scalar function or operator. Two of one name are equal, wherever they stand. */
+  static class Scalar extends SqlFunction {
+    private final SqlParserPos place;
+
+    Scalar(String name, SqlParserPos place) {
+      super(
+          name,
+          SqlKind.OTHER_FUNCTION,
+          binding -> typeOf(name, binding.getTypeFactory()),
+          null,
+          OperandTypes.VARIADIC,
+          SqlFunctionCategory.SYSTEM);
+      this.place = place;
+    }
+
+    SqlNode call(List<SqlNode> operands) {
+      return createCall(place, operands);
+    }
+
+    ExpressionException placed(ExpressionException mistake) {
+      return mistake.at(place.getLineNum(), place.getColumnNum());
+    }
+
+    @Override
+    public RelDataType deriveType(SqlValidator validator, SqlValidatorScope scope, SqlCall call) {
+      return derive(validator, scope, call);
+    }
+  }
+
+  /** A constant. Its number makes its name, since Calcite compares names in any letter case. */
+  static final class Constant extends Scalar {
+    private final Term term;
+
+    Constant(int number, Term term, SqlParserPos place) {
+      super("$constant" + number, place);
+      this.term = term;
+    }
+
+    Term term() {
+      return term;
+    }
+  }
+
+  /** An aggregate function. */
+  static final class Aggregating extends SqlAggFunction {
+    private final SqlParserPos place;
+
+    Aggregating(String name, SqlParserPos place) {
+      super(
+          name,
+          null,
+          SqlKind.OTHER_FUNCTION,
+          binding -> anyType(binding.getTypeFactory()),
+          null,
+          OperandTypes.VARIADIC,
+          SqlFunctionCategory.SYSTEM,
+          /* requiresOrder= */ false,
+          /* requiresOver= */ false,
+          Optionality.FORBIDDEN);
+      this.place = place;
+    }
+
+    ExpressionException placed(ExpressionException mistake) {
+      return mistake.at(place.getLineNum(), place.getColumnNum());
+    }
+
+    @Override
+    public RelDataType deriveType(SqlValidator validator, SqlValidatorScope scope, SqlCall call) {
+      return derive(validator, scope, call);
+    }
+  }
+}

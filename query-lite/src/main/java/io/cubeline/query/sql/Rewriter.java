@@ -1,0 +1,308 @@
+package io.cubeline.query.sql;
+
+import static com.google.common.base.Strings.lenientFormat;
+import static java.util.Objects.requireNonNull;
+
+import io.cubeline.core.error.CubelineException;
+import io.cubeline.core.error.ErrorCode;
+import io.cubeline.expressions.syntax.Application;
+import io.cubeline.expressions.syntax.Constants;
+import io.cubeline.expressions.syntax.Token;
+import io.cubeline.expressions.term.ExpressionException;
+import io.cubeline.expressions.term.Functions;
+import io.cubeline.expressions.term.Term;
+import io.cubeline.expressions.term.Terms;
+import io.cubeline.query.exec.Aggregate;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlFunction;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlNumericLiteral;
+import org.apache.calcite.sql.SqlOrderBy;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlWith;
+import org.apache.calcite.sql.SqlWithItem;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.parser.SqlParserUtil;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes a parsed query's expressions {@link Opaque}. It lets through only the syntax that it knows,
+ * so no table function, class name or statement other than a query ever reaches Calcite's
+ * validator.
+ */
+final class Rewriter {
+  private static final int LONGEST_COLUMN_NAME = 200;
+  private static final List<String> AGGREGATES =
+      Stream.of(Aggregate.Function.values()).map(Aggregate.Function::spelling).toList();
+
+  private final String sql;
+  private final Map<Term, Integer> constants = new HashMap<>();
+  private int parts;
+  private int depth;
+
+  Rewriter(String sql) {
+    this.sql = sql;
+  }
+
+  SqlNode query(SqlNode node) {
+    switch (node.getKind()) {
+      case SELECT -> select((SqlSelect) node);
+      case UNION, INTERSECT, EXCEPT -> changeOperands((SqlCall) node, this::query);
+      case VALUES ->
+          changeOperands((SqlCall) node, row -> changeOperands((SqlCall) row, this::value));
+      case ORDER_BY -> {
+        SqlOrderBy ordered = (SqlOrderBy) node;
+        query(ordered.query);
+        checkCounts(ordered.offset, ordered.fetch);
+        changeEach(ordered.orderList, this::key);
+      }
+      case WITH -> {
+        SqlWith with = (SqlWith) node;
+        for (SqlNode each : with.withList) {
+          SqlWithItem item = (SqlWithItem) each;
+          if (item.recursive != null && item.recursive.booleanValue()) {
+            throw notOffered(item, "WITH RECURSIVE");
+          }
+          query(item.query);
+        }
+        query(with.body);
+      }
+      default ->
+          throw Application.at(node, "Only a query can be run here. Start it with SELECT or WITH.");
+    }
+    return node;
+  }
+
+  private static void checkCounts(@Nullable SqlNode... counts) {
+    for (SqlNode count : counts) {
+      if (count != null && !isWholeNumber(count)) {
+        throw Application.at(count, "LIMIT and OFFSET take a whole number.");
+      }
+    }
+  }
+
+  private static boolean isWholeNumber(SqlNode node) {
+    return node instanceof SqlNumericLiteral
+        && requireNonNull(Constants.of(node)).type().isInteger();
+  }
+
+  private void select(SqlSelect select) {
+    if (select.getQualify() != null || !select.getWindowList().isEmpty()) {
+      throw notOffered(select, "A window");
+    }
+    if (select.hasByClause()) {
+      throw notOffered(select, "BY without GROUP or ORDER");
+    }
+    changeEach(select.getSelectList(), this::selectItem);
+    if (select.getFrom() != null) {
+      from(select.getFrom());
+    }
+    select.setWhere(condition(select.getWhere()));
+    select.setHaving(condition(select.getHaving()));
+    if (select.getGroup() != null) {
+      changeEach(select.getGroup(), this::key);
+    }
+    if (select.getOrderList() != null) {
+      changeEach(select.getOrderList(), this::key);
+    }
+  }
+
+  private SqlNode selectItem(SqlNode item) {
+    if (item instanceof SqlIdentifier) {
+      return item;
+    }
+    if (item.getKind() == SqlKind.AS) {
+      SqlCall named = (SqlCall) item;
+      named.setOperand(0, value(named.operand(0)));
+      return named;
+    }
+    SqlParserPos place = item.getParserPosition();
+    return SqlStdOperatorTable.AS.createCall(
+        place, value(item), new SqlIdentifier(textAt(place), place));
+  }
+
+  /** An expression as it was written, which names its column. */
+  private String textAt(SqlParserPos place) {
+    int start = SqlParserUtil.lineColToIndex(sql, place.getLineNum(), place.getColumnNum());
+    int end = SqlParserUtil.lineColToIndex(sql, place.getEndLineNum(), place.getEndColumnNum()) + 1;
+    if (start < 0 || end <= start || end > sql.length() || end - start > LONGEST_COLUMN_NAME) {
+      return "expression";
+    }
+    // The parser's places leave out parentheses at either end.
+    String text = sql.substring(start, end);
+    int open = 0;
+    int unopened = 0;
+    for (Token token : Token.scan(text)) {
+      open += token.is(text, "(") ? 1 : token.is(text, ")") ? -1 : 0;
+      unopened = Math.max(unopened, -open);
+    }
+    return "(".repeat(unopened) + text.replaceAll("\\s+", " ") + ")".repeat(open + unopened);
+  }
+
+  private void from(SqlNode node) {
+    if (node instanceof SqlJoin join) {
+      switch (join.getJoinType()) {
+        case INNER, LEFT, RIGHT, FULL, CROSS, COMMA -> {}
+        default -> throw notOffered(join, "This kind of join");
+      }
+      from(join.getLeft());
+      from(join.getRight());
+      if (!(join.getCondition() instanceof SqlNodeList)) {
+        join.setOperand(5, condition(join.getCondition()));
+      }
+    } else if (node.getKind() == SqlKind.AS) {
+      from(((SqlCall) node).operand(0));
+    } else if (node.isA(SqlKind.QUERY)) {
+      query(node);
+    } else if (!(node instanceof SqlIdentifier)) {
+      throw Application.at(node, "FROM takes tables, joins and subqueries, and nothing else.");
+    }
+  }
+
+  /** An item of GROUP BY or ORDER BY, where a bare number is a position in the select list. */
+  private SqlNode key(SqlNode node) {
+    return switch (node.getKind()) {
+      case DESCENDING, NULLS_FIRST, NULLS_LAST, ROLLUP, CUBE, GROUPING_SETS, ROW ->
+          changeOperands((SqlCall) node, this::key);
+      default ->
+          (isWholeNumber(node) || (node instanceof SqlNodeList list && list.isEmpty()))
+              ? node
+              : value(node);
+    };
+  }
+
+  private @Nullable SqlNode condition(@Nullable SqlNode node) {
+    return node == null
+        ? null
+        : new Opaque.Scalar(Opaque.CONDITION, node.getParserPosition()).call(List.of(value(node)));
+  }
+
+  private SqlNode value(SqlNode node) {
+    if (++parts > Terms.MAX_PARTS || depth > Terms.MAX_DEPTH) {
+      throw Application.at(node, "The query has too many parts or levels. Simplify it.");
+    }
+    Term constant = Constants.of(node);
+    if (constant != null) {
+      return constant(constant, node);
+    }
+    if (node instanceof SqlIdentifier name && !name.isStar()) {
+      return name;
+    }
+    if (!(node instanceof SqlCall call)) {
+      throw Application.at(
+          node, "A value is needed here. Write a column, a constant or an expression.");
+    }
+    depth++;
+    SqlNode rewritten = call(call);
+    depth--;
+    return rewritten;
+  }
+
+  private SqlNode constant(Term term, SqlNode at) {
+    int number = constants.computeIfAbsent(term, any -> constants.size());
+    return new Opaque.Constant(number, term, at.getParserPosition()).call(List.of());
+  }
+
+  private SqlNode call(SqlCall call) {
+    if (call.isA(SqlKind.QUERY)) {
+      return query(call);
+    }
+    String name = Application.nameOf(call);
+    SqlKind kind = call.getKind();
+    if (kind == SqlKind.EXISTS) {
+      return changeOperands(call, this::query);
+    }
+    if ((kind == SqlKind.IN || kind == SqlKind.NOT_IN) && call.operand(1).isA(SqlKind.QUERY)) {
+      return changeOperands(call, this::value);
+    }
+    if (kind == SqlKind.FILTER) {
+      call.setOperand(0, value(call.operand(0)));
+      call.setOperand(1, condition(call.operand(1)));
+      return call;
+    }
+    if (kind == SqlKind.OVER) {
+      throw notOffered(call, "A window");
+    }
+    if (kind == SqlKind.ROW || kind == SqlKind.SOME || kind == SqlKind.ALL) {
+      throw notOffered(call, kind == SqlKind.ROW ? "A row of several values" : "ANY or ALL");
+    }
+    if (name.equals("grouping")) {
+      return changeOperands(call, this::value);
+    }
+    if (AGGREGATES.contains(name)) {
+      return aggregate(call, name);
+    }
+    boolean ownSyntax = kind == SqlKind.CAST || kind == SqlKind.EXTRACT || kind == SqlKind.POSITION;
+    if (call.getOperator() instanceof SqlFunction
+        && !ownSyntax
+        && !Functions.NAMES.contains(name)) {
+      throw unknownFunction(call, name);
+    }
+    Application application = Application.of(call);
+    List<SqlNode> operands = new ArrayList<>();
+    for (SqlNode operand : application.operands()) {
+      operands.add(value(operand));
+    }
+    return new Opaque.Scalar(application.name(), call.getParserPosition()).call(operands);
+  }
+
+  private SqlNode aggregate(SqlCall call, String name) {
+    if (call.operandCount() != 1) {
+      throw Application.at(call, name + " takes one argument. Join several into one with ||.");
+    }
+    SqlNode argument = call.operand(0);
+    boolean allRows =
+        name.equals("count")
+            && call.getFunctionQuantifier() == null
+            && argument instanceof SqlIdentifier star
+            && star.isStar()
+            && star.names.size() == 1;
+    SqlParserPos place = call.getParserPosition();
+    return new Opaque.Aggregating(name, place)
+        .createCall(
+            call.getFunctionQuantifier(),
+            place,
+            allRows ? constant(Terms.integer(1), argument) : value(argument));
+  }
+
+  private static RuntimeException unknownFunction(SqlCall call, String name) {
+    if (name.contains("approx")) {
+      return new CubelineException(
+          ErrorCode.NO_CUBE,
+          lenientFormat(
+              "No cube has the measure %s, since this release has no estimating"
+                  + " measures. Use an exact one, such as count(distinct x).",
+              name));
+    }
+    List<String> known = Stream.concat(AGGREGATES.stream(), Functions.NAMES.stream()).toList();
+    return Application.at(call, Functions.unknown(name, known));
+  }
+
+  private static ExpressionException notOffered(SqlNode node, String what) {
+    return Application.at(node, what + " is not offered. See docs/queries.md for the SQL that is.");
+  }
+
+  private static SqlCall changeOperands(SqlCall call, UnaryOperator<SqlNode> change) {
+    for (int i = 0; i < call.operandCount(); i++) {
+      call.setOperand(i, change.apply(call.operand(i)));
+    }
+    return call;
+  }
+
+  private static void changeEach(SqlNodeList list, UnaryOperator<SqlNode> change) {
+    for (int i = 0; i < list.size(); i++) {
+      list.set(i, change.apply(list.get(i)));
+    }
+  }
+}

@@ -1,0 +1,217 @@
+package io.cubeline.query;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.cubeline.core.definition.QueryRules;
+import io.cubeline.core.error.CubelineException;
+import io.cubeline.core.error.ErrorCode;
+import io.cubeline.core.storage.Warehouse;
+import io.cubeline.expressions.term.Values;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The SQL around the cubes. Queries of built cubes are tested with the command's module. */
+class QueryEngineTest {
+  private static final String WITH_T =
+      "WITH t(k, v) AS (VALUES ('a', 1), ('a', 2), ('b', 4), (NULL, 8), ('b', NULL)) ";
+
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = " => ",
+      quoteCharacter = '~',
+      textBlock =
+          """
+          SELECT k, count(v), sum(v), avg(v) FROM t GROUP BY k ORDER BY k => NULL 1 8 8.0; a 2 3 1.5; b 1 4 4.0
+          SELECT DISTINCT k FROM t ORDER BY k DESC => b; a; NULL
+          SELECT DISTINCT k FROM t ORDER BY 1 NULLS LAST LIMIT 2 OFFSET 1 => b; NULL
+          SELECT v % 2 AS odd, count(*) FROM t WHERE v > 0 GROUP BY odd ORDER BY odd => 0 3; 1 1
+          SELECT v % 2 AS v FROM t WHERE v > 1 GROUP BY v => 0; 0; 0
+          SELECT k, sum(v) AS v FROM t GROUP BY 1 HAVING v > 3 ORDER BY sum(v) DESC => NULL 8; b 4
+          SELECT count(*), sum(v), max(k) FROM t WHERE FALSE => 0 NULL NULL
+          SELECT count(*) FILTER (WHERE v > 1), count(DISTINCT k), sum(DISTINCT v % 2) FROM t => 3 2 1
+          SELECT k, grouping(k), sum(v) FROM t GROUP BY ROLLUP (k) ORDER BY 2, 1 => NULL 0 8; a 0 3; b 0 4; NULL 1 15
+          SELECT count(*) FROM t WHERE FALSE GROUP BY CUBE (k, v) => 0
+          SELECT 'few' UNION ALL SELECT 'many' UNION ALL SELECT NULL => few; many; NULL
+          SELECT 1 UNION SELECT 1.0 UNION SELECT NULL => 1.0; NULL
+          SELECT k FROM t INTERSECT SELECT NULL => NULL
+          SELECT k FROM t EXCEPT ALL SELECT 'a' ORDER BY 1 => NULL; a; b; b
+          SELECT k FROM t EXCEPT SELECT 'a' ORDER BY 1 => NULL; b
+          SELECT count(*) FROM t, t u WHERE t.k = u.k => 8
+          SELECT v, w FROM t FULL JOIN (VALUES (1, 'x'), (9, 'y')) u(v, w) USING (v) WHERE v IN (1, 2, 9) ORDER BY 1 => 1 x; 2 NULL; 9 y
+          SELECT (SELECT max(v) FROM t), 3 IN (SELECT v FROM t), NULL IN (SELECT v FROM t WHERE FALSE), EXISTS (SELECT 1 FROM t) => 8 NULL FALSE TRUE
+          SELECT s FROM (VALUES ('🙂'), ('ｚ'), ('a '), ('a'), ('A')) u(s) ORDER BY s => A; a; a ; ｚ; 🙂
+          SELECT sum(x) FROM (VALUES (9223372036854775807), (1), (-2)) u(x) => 9223372036854775806
+          SELECT sum(x) FROM (VALUES (9999999999999999999999999999999999.9998), (0.0001)) u(x) => 9999999999999999999999999999999999.9999
+          SELECT max(x) FROM (VALUES (TIMESTAMP '2024-03-10 02:30:00.000001')) u(x); -- done => 2024-03-10 02:30:00.000001
+          """)
+  void answers(String sql, String rows) throws IOException {
+    QueryResult result = query(WITH_T + sql, QueryLimits.DEFAULT);
+
+    assertThat(
+            result.rows().stream()
+                .map(
+                    row ->
+                        row.stream()
+                            .map(v -> v == null ? "NULL" : Values.text(v))
+                            .collect(joining(" ")))
+                .collect(joining("; ")))
+        .isEqualTo(rows);
+  }
+
+  @Test
+  void namesColumnsAsTheyAreWritten() throws IOException {
+    QueryResult result =
+        query(
+            WITH_T + "SELECT k, COUNT(*), (1 + 2) *\n 3, 0 AS k FROM t GROUP BY k",
+            QueryLimits.DEFAULT);
+
+    assertThat(result.columns())
+        .extracting(column -> column.name() + ": " + column.type())
+        .containsExactly("k: string", "COUNT(*): bigint", "(1 + 2) * 3: int", "k: int");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = " => ",
+      quoteCharacter = '~',
+      textBlock =
+          """
+          SELECT kk FROM t => Line 2, column 8: There is no column 'kk' here. Did you mean 'k'?
+          SELECT k, count(*) FROM t => Line 2, column 8: Expression 'k' is not being grouped. Add it to GROUP BY
+          SELECT summ(v) FROM t => Did you mean 'sum'?
+          SELECT k FROM t WHERE v => Line 2, column 23: A condition is needed
+          SELECT k FROM t WHERE sum(v) > 1 => Move the condition to HAVING
+          SELECT k FROM t ORDER BY 2 => no column at this position
+          SELECT k FROM t WHERE (v > 1 => ends too early
+          SELECT (SELECT v FROM t) => gave 5 rows
+          SELECT k FROM t WHERE v = (SELECT max(v) FROM t u WHERE u.k = t.k) => Join the two instead
+          SELECT sum(v) OVER () FROM t => A window is not offered
+          SELECT sum(9223372036854775807) FROM t => overflows the type bigint
+          SELECT 1; SELECT 2 => several statements
+          SELECT * FROM TABLE(read_csv('views.csv')) => FROM takes tables, joins and subqueries
+          SELECT java.lang.System.getenv('HOME') => is not a function that Cubeline offers
+          SELECT 1 LIMIT ? => whole number
+          SELECT 1 LIMIT 99999999999999999999 => whole number
+          SELECT k BY v FROM t => is not offered
+          SELECT (SELECT k, v FROM t) => must have one column
+          """)
+  void refusesWithTheCause(String sql, String message) {
+    assertRefused(WITH_T + "\n" + sql, QueryLimits.DEFAULT, ErrorCode.BAD_QUERY, message);
+  }
+
+  @Test
+  void runsNothingButQueries() {
+    for (String sql :
+        List.of("DROP TABLE views", "CREATE TABLE t (x int)", "DELETE FROM views", "CALL f()")) {
+      assertRefused(sql, QueryLimits.DEFAULT, ErrorCode.BAD_QUERY, "Only a query");
+    }
+  }
+
+  @Test
+  void saysWhichCubesAreNotBuilt() throws IOException {
+    String sql = "SELECT count(*) FROM views";
+
+    assertRefused(sql, QueryLimits.DEFAULT, ErrorCode.NO_CUBE, "Not built yet: views.");
+    try (QueryEngine engine = engine(QueryLimits.DEFAULT)) {
+      assertThat(engine.explain(sql).refusal()).contains("Not built yet: views.");
+    }
+  }
+
+  @Test
+  void refusesSqlPastItsLimits() {
+    QueryLimits limits = QueryLimits.DEFAULT;
+    String doubling =
+        IntStream.range(1, 40)
+            .mapToObj(
+                i ->
+                    ", t"
+                        + i
+                        + " AS (SELECT * FROM t"
+                        + (i - 1)
+                        + " UNION ALL SELECT * FROM t"
+                        + (i - 1)
+                        + ")")
+            .collect(joining("", "WITH t0 AS (SELECT 1 AS x)", " SELECT count(*) FROM t39"));
+
+    assertRefused(
+        "SELECT '" + "x".repeat(1_000_000) + "'",
+        limits,
+        ErrorCode.BAD_QUERY,
+        "the limit is 1000000");
+    assertRefused(
+        "SELECT " + "(".repeat(65) + "1" + ")".repeat(65),
+        limits,
+        ErrorCode.BAD_QUERY,
+        "over 64 levels");
+    assertRefused("SELECT 1" + " + 1".repeat(3000), limits, ErrorCode.BAD_QUERY, "Simplify it");
+    assertRefused(doubling, limits, ErrorCode.BAD_QUERY, "over 2000 SELECTs");
+  }
+
+  @Test
+  void takesLongListsAndDeepNestingWithinTheLimits() throws IOException {
+    String list = IntStream.range(2, 20_000).mapToObj(String::valueOf).collect(joining(", "));
+    String nested = "abs((".repeat(30) + "v" + "))".repeat(30);
+    String sql =
+        "SELECT sum(" + nested + ") FROM t WHERE v IN (" + list + ")" + " OR v = 0".repeat(2000);
+
+    assertThat(query(WITH_T + sql, QueryLimits.DEFAULT).rows()).containsExactly(List.of(14L));
+  }
+
+  @Test
+  void passingACapIsAnErrorAndNotACutResult() {
+    Duration minute = Duration.ofMinutes(1);
+    String sql = WITH_T + "SELECT * FROM t, t u";
+
+    assertRefused(
+        sql, new QueryLimits(1, 100, 24, minute, 999, 9), ErrorCode.LIMIT_EXCEEDED, "has 25 rows");
+    assertRefused(
+        sql,
+        new QueryLimits(1, 24, 100, minute, 999, 9),
+        ErrorCode.LIMIT_EXCEEDED,
+        "24 rows in memory");
+    assertRefused(
+        sql,
+        new QueryLimits(1, 100, 100, Duration.ZERO, 999, 9),
+        ErrorCode.LIMIT_EXCEEDED,
+        "0 seconds");
+  }
+
+  private void assertRefused(String sql, QueryLimits limits, ErrorCode code, String message) {
+    assertThatThrownBy(() -> query(sql, limits))
+        .hasMessageContaining(message)
+        .isInstanceOfSatisfying(CubelineException.class, e -> assertThat(e.code()).isEqualTo(code));
+  }
+
+  private QueryResult query(String sql, QueryLimits limits) throws IOException {
+    try (QueryEngine engine = engine(limits)) {
+      return engine.query(sql);
+    }
+  }
+
+  private QueryEngine engine(QueryLimits limits) throws IOException {
+    Cubes cubes =
+        new Cubes() {
+          @Override
+          public List<String> names() {
+            return List.of("views");
+          }
+
+          @Override
+          public QueryRules rules(String cube) {
+            return QueryRules.DEFAULT;
+          }
+        };
+    return new QueryEngine(Warehouse.local(folder), cubes, limits);
+  }
+}
