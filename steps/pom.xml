@@ -38,5 +38,9 @@
       <groupId>io.cubeline</groupId>
       <artifactId>cubeline-hbase-bulkload</artifactId>
     </dependency>
+    <dependency>
+      <groupId>ch.qos.reload4j</groupId>
+      <artifactId>reload4j</artifactId>
+    </dependency>
   </dependencies>
 </project>

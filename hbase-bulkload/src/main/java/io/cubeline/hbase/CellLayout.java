@@ -3,8 +3,6 @@ package io.cubeline.hbase;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.cubeline.core.block.BlockCodec;
-import io.cubeline.core.key.Key;
-import io.cubeline.core.segment.ShardId;
 import java.nio.ByteBuffer;
 
 /**
@@ -28,18 +26,7 @@ final class CellLayout {
   /** One fixed time, so that loading a file twice gives the same cells. */
   static final long TIMESTAMP = 1;
 
-  static final int SHARD_PREFIX_BYTES = Long.BYTES + Short.BYTES;
-
   private CellLayout() {}
-
-  static byte[] rowKey(ShardId shard, Key key) {
-    byte[] keyBytes = key.toBytes();
-    return ByteBuffer.allocate(SHARD_PREFIX_BYTES + keyBytes.length)
-        .putLong(shard.cuboid())
-        .putShort((short) shard.shard())
-        .put(keyBytes)
-        .array();
-  }
 
   static byte[] chunkRowKey(byte[] rowKey, int chunk) {
     if (chunk == 0) {

@@ -16,6 +16,7 @@ import io.cubeline.core.segment.ShardId;
 import io.cubeline.core.storage.StoredFile;
 import io.cubeline.core.storage.Warehouse;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -101,11 +102,10 @@ public final class HFileStore implements CuboidStore {
     void run(List<KeyRange> ranges) throws IOException {
       byte[] passed = {};
       for (int first = 0; first < ranges.size(); ) {
-        byte[] start = CellLayout.rowKey(shard, ranges.get(first).from());
+        byte[] start = shard.rowKey(ranges.get(first).from());
         byte[] row =
             blocks.rowAtOrAfter(Arrays.compareUnsigned(start, passed) > 0 ? start : passed);
-        int prefix = CellLayout.SHARD_PREFIX_BYTES;
-        if (row == null || !Arrays.equals(row, 0, prefix, start, 0, prefix)) {
+        if (row == null || !ShardId.ofRowKey(ByteBuffer.wrap(row)).equals(shard)) {
           return;
         }
         RowBlock block = codec.decode(cell -> read(row, cell), slots);

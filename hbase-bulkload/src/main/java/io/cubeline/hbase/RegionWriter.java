@@ -52,7 +52,7 @@ public final class RegionWriter implements Closeable {
 
   /** Appends a block that comes after all earlier ones, by shard and then by key. */
   public void append(ShardId shard, EncodedBlock block) throws IOException {
-    byte[] rowKey = CellLayout.rowKey(shard, block.keys().to());
+    byte[] rowKey = shard.rowKey(block.keys().to());
     int longest = block.cells().stream().mapToInt(cell -> cell.length).max().orElseThrow();
     for (int chunk = 0; chunk <= longest / CellLayout.CHUNK_BYTES; chunk++) {
       byte[] row = CellLayout.chunkRowKey(rowKey, chunk);

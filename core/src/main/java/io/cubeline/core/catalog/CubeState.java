@@ -22,7 +22,11 @@ public record CubeState(long version, List<LiveSegment> segments, List<Build> bu
 
   /** The newest build that a run has opened for these days. */
   public Optional<Build> buildOfRun(String runId, DayRange requested) {
-    return builds.stream().filter(build -> build.isRun(runId, requested)).reduce((a, b) -> b);
+    return buildsOfRun(runId, requested).stream().reduce((earlier, later) -> later);
+  }
+
+  public List<Build> buildsOfRun(String runId, DayRange requested) {
+    return builds.stream().filter(build -> build.isRun(runId, requested)).toList();
   }
 
   public Build build(String id) {

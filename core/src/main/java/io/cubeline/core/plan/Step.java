@@ -14,7 +14,7 @@ import java.util.stream.Stream;
  *
  * @param layer a cuboid layer's number, from 1; otherwise 0
  */
-public record Step(Kind kind, int layer) {
+public record Step(Kind kind, int layer) implements Comparable<Step> {
   /** What a step does, in running order. */
   public enum Kind {
     PREPARE,
@@ -54,6 +54,12 @@ public record Step(Kind kind, int layer) {
   public String name() {
     String name = kind.name().toLowerCase(Locale.ROOT).replace('_', '-');
     return layer == 0 ? name : name + "-" + layer;
+  }
+
+  /** In running order. */
+  @Override
+  public int compareTo(Step other) {
+    return kind == other.kind ? Integer.compare(layer, other.layer) : kind.compareTo(other.kind);
   }
 
   @Override

@@ -5,11 +5,14 @@ import io.cubeline.core.key.KeyLayout;
 import io.cubeline.core.lattice.Cuboid;
 import io.cubeline.core.measure.Slot;
 import io.cubeline.core.model.CubeModel;
+import io.cubeline.core.storage.StoredFile;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /**
  * All that is needed, beside its {@link CubeModel}, to read a segment.
@@ -51,13 +54,21 @@ public record Segment(
     return cuboids.stream().mapToLong(StoredCuboid::rows).sum();
   }
 
-  /** The size of its HFiles, dictionaries and snapshots. */
+  /** Its HFiles, dictionaries and snapshots. */
+  public List<StoredFile> files() {
+    List<StoredFile> files = new ArrayList<>();
+    for (Region region : regions) {
+      files.add(region.blocks());
+      Stream.ofNullable(region.sets()).forEach(files::add);
+    }
+    dictionaries.forEach(dictionary -> dictionary.shards().forEach(s -> files.add(s.file())));
+    for (Part part : parts) {
+      part.snapshots().values().forEach(snapshot -> snapshot.forEach(s -> files.add(s.file())));
+    }
+    return files;
+  }
+
   public long bytes() {
-    return regions.stream().mapToLong(Region::bytes).sum()
-        + dictionaries.stream().mapToLong(StoredDictionary::bytes).sum()
-        + parts.stream()
-            .flatMap(part -> part.snapshots().values().stream().flatMap(List::stream))
-            .mapToLong(snapshot -> snapshot.file().bytes())
-            .sum();
+    return files().stream().mapToLong(StoredFile::bytes).sum();
   }
 }

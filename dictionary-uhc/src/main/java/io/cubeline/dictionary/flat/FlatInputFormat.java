@@ -1,0 +1,80 @@
+package io.cubeline.dictionary.flat;
+
+import io.cubeline.core.model.TableSchema;
+import io.cubeline.core.storage.StoredFile;
+import io.cubeline.core.storage.Warehouse;
+import io.cubeline.jobs.PlannedInputFormat;
+import io.cubeline.sources.parquet.BatchReader;
+import io.cubeline.sources.parquet.ColumnBatch;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/** Reads {@link FlatInput}'s splits. */
+public final class FlatInputFormat extends PlannedInputFormat<FlatInput.Split, ColumnBatch> {
+  @Override
+  protected Class<FlatInput.Split> splitType() {
+    return FlatInput.Split.class;
+  }
+
+  @Override
+  protected Reader<ColumnBatch> open(Warehouse warehouse, FlatInput.Split split) {
+    return new SplitReader(warehouse, split);
+  }
+
+  private static final class SplitReader implements Reader<ColumnBatch> {
+    private final Warehouse warehouse;
+    private final List<TableSchema.Column> columns;
+    private final Iterator<Map.Entry<StoredFile, List<Integer>>> files;
+    private final long rows;
+    private long rowsRead;
+    private @Nullable BatchReader file;
+
+    SplitReader(Warehouse warehouse, FlatInput.Split split) {
+      Map<StoredFile, List<Integer>> byFile = new LinkedHashMap<>();
+      for (FlatInput.RowGroup group : split.rowGroups()) {
+        byFile.computeIfAbsent(group.file(), unused -> new ArrayList<>()).add(group.number());
+      }
+      this.warehouse = warehouse;
+      this.columns = split.columns();
+      this.files = byFile.entrySet().iterator();
+      this.rows = new FlatInput(split.rowGroups()).rows();
+    }
+
+    @Override
+    public @Nullable ColumnBatch next() throws IOException {
+      while (true) {
+        ColumnBatch batch = file == null ? null : file.next();
+        if (batch != null) {
+          rowsRead += batch.rows();
+          return batch;
+        }
+        close();
+        if (!files.hasNext()) {
+          return null;
+        }
+        Map.Entry<StoredFile, List<Integer>> next = files.next();
+        Path path = warehouse.locate(next.getKey());
+        file = new BatchReader(warehouse.configuration(), path, next.getValue(), columns);
+      }
+    }
+
+    @Override
+    public double progress() {
+      return (double) rowsRead / Math.max(1, rows);
+    }
+
+    @Override
+    public void close() throws IOException {
+      if (file != null) {
+        file.close();
+        file = null;
+      }
+    }
+  }
+}

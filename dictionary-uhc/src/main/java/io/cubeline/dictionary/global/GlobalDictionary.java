@@ -1,0 +1,123 @@
+package io.cubeline.dictionary.global;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import io.cubeline.core.error.CubelineException;
+import io.cubeline.core.error.ErrorCode;
+import io.cubeline.core.model.Expression;
+import io.cubeline.core.storage.CommitChain;
+import io.cubeline.core.storage.ParquetFile;
+import io.cubeline.core.storage.Warehouse;
+import io.cubeline.sources.ParquetFiles;
+import io.cubeline.sources.Source;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.UUID;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * Gives each value of a column one id in all of a cube's segments, so that their id sets can be
+ * united. It only grows, by deltas that the source's engine numbers, and has a chain of commits of
+ * its own, which replacing a segment never touches.
+ */
+public final class GlobalDictionary {
+  /** Ids are the unsigned 32-bit numbers. */
+  public static final long MAX_VALUES = 1L << 32;
+
+  private static final String VALUE_COLUMN = "value";
+
+  private final Warehouse warehouse;
+  private final Expression column;
+  private final Path folder;
+  private final CommitChain<Delta> chain;
+
+  /** Values with the ids from {@code firstId} up. */
+  private record Delta(UUID dictionary, long firstId, long values, List<ParquetFile> files) {}
+
+  /**
+   * The dictionary as of one commit.
+   *
+   * @param uuid drawn at its first commit, so that one which was deleted and begun again is another
+   */
+  public record Version(UUID uuid, long values, List<Path> files) {
+    public Version {
+      files = List.copyOf(files);
+    }
+  }
+
+  public GlobalDictionary(Warehouse warehouse, String cube, Expression column) {
+    String name =
+        Hashing.sha256().hashString(column.identity() + " " + column.type(), UTF_8).toString();
+    this.warehouse = warehouse;
+    this.column = column;
+    this.folder =
+        new Path(warehouse.cubeFolder(cube), "global-dictionaries/" + name.substring(0, 16));
+    this.chain =
+        new CommitChain<>(warehouse.fileSystem(), new Path(folder, "commits"), Delta.class);
+  }
+
+  /** Adds a column's new values, and returns a version that holds all of its values. */
+  public Version extend(Source source, ParquetFiles rows, String columnName) throws IOException {
+    List<Delta> known = new ArrayList<>(chain.after(0));
+    List<Path> files = new ArrayList<>(filesOf(known));
+    Path draft = newDraft();
+    ParquetFiles fresh = source.numberNewValues(rows, columnName, files, size(known), draft);
+    // The first commit is made even with no values, as it fixes the UUID.
+    while (fresh.rows() > 0 || known.isEmpty()) {
+      checkSize(size(known) + fresh.rows());
+      UUID uuid = known.isEmpty() ? UUID.randomUUID() : known.get(0).dictionary;
+      List<Path> added = fresh.rows() == 0 ? List.of() : fresh.files();
+      Delta delta = new Delta(uuid, size(known), fresh.rows(), ParquetFile.of(warehouse, added));
+      if (chain.tryCommit(known.size() + 1L, delta)) {
+        files.addAll(added);
+        return new Version(uuid, size(known) + fresh.rows(), files);
+      }
+      // Another build got there first. Only its deltas can hold any of the values still wanted.
+      List<Delta> missed = chain.after(known.size());
+      List<Path> missedFiles = filesOf(missed);
+      known.addAll(missed);
+      files.addAll(missedFiles);
+      if (fresh.rows() > 0) {
+        Path lost = draft;
+        draft = newDraft();
+        fresh = source.numberNewValues(fresh, VALUE_COLUMN, missedFiles, size(known), draft);
+        warehouse.fileSystem().delete(lost, true);
+      }
+    }
+    warehouse.fileSystem().delete(draft, true);
+    return new Version(known.get(0).dictionary, size(known), files);
+  }
+
+  private void checkSize(long values) {
+    if (values > MAX_VALUES) {
+      throw new CubelineException(
+          ErrorCode.LIMIT_EXCEEDED,
+          String.format(
+              Locale.ROOT,
+              "count(distinct %s) would have %,d values over the cube's life, and the limit is %,d."
+                  + " Remove that measure, or split the cube.",
+              column.sql(),
+              values,
+              MAX_VALUES));
+    }
+  }
+
+  private Path newDraft() {
+    return new Path(folder, "deltas/" + UUID.randomUUID());
+  }
+
+  private List<Path> filesOf(List<Delta> deltas) throws IOException {
+    return ParquetFile.verify(warehouse, deltas.stream().flatMap(d -> d.files.stream()).toList());
+  }
+
+  private static long size(List<Delta> deltas) {
+    if (deltas.isEmpty()) {
+      return 0;
+    }
+    Delta last = deltas.get(deltas.size() - 1);
+    return last.firstId + last.values;
+  }
+}

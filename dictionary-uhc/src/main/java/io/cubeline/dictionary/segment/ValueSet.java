@@ -1,0 +1,66 @@
+package io.cubeline.dictionary.segment;
+
+import io.cubeline.core.bytes.ByteStrings;
+import it.unimi.dsi.fastutil.ints.IntArrays;
+import java.util.stream.IntStream;
+
+/** Distinct byte strings, numbered in the order in which they were first added. */
+final class ValueSet {
+  private final ByteStrings values = new ByteStrings(16);
+
+  /** Open addressing. An entry is the hash's high half above the value's number plus one. */
+  private long[] table = new long[64];
+
+  int size() {
+    return values.size();
+  }
+
+  ByteStrings values() {
+    return values;
+  }
+
+  long memoryBytes() {
+    return values.memoryBytes() + (long) Long.BYTES * table.length;
+  }
+
+  /** Returns the value's number, which for a new one is the former {@link #size()}. */
+  int add(ByteStrings source, int index) {
+    int hash = (int) (source.hash(index) >>> 32);
+    int mask = table.length - 1;
+    int slot = hash & mask;
+    for (long entry = table[slot]; entry != 0; entry = table[slot]) {
+      if ((int) (entry >>> 32) == hash && values.compare((int) entry - 1, source, index) == 0) {
+        return (int) entry - 1;
+      }
+      slot = (slot + 1) & mask;
+    }
+    values.add(source, index);
+    table[slot] = (long) hash << 32 | values.size();
+    if (values.size() * 2 > table.length) {
+      grow();
+    }
+    return values.size() - 1;
+  }
+
+  /** The values' numbers, in the order of the values. */
+  int[] sorted() {
+    int[] order = IntStream.range(0, size()).toArray();
+    IntArrays.quickSort(order, (left, right) -> values.compare(left, values, right));
+    return order;
+  }
+
+  private void grow() {
+    long[] old = table;
+    table = new long[old.length * 2];
+    int mask = table.length - 1;
+    for (long entry : old) {
+      if (entry != 0) {
+        int slot = (int) (entry >>> 32) & mask;
+        while (table[slot] != 0) {
+          slot = (slot + 1) & mask;
+        }
+        table[slot] = entry;
+      }
+    }
+  }
+}

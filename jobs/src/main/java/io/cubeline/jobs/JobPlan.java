@@ -1,0 +1,30 @@
+package io.cubeline.jobs;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A MapReduce job.
+ *
+ * @param spec a record that every task can read with {@link Task#spec}
+ * @param splits a record for each mapper, which the input format opens
+ * @param reducer null for a job without a shuffle
+ * @param shuffleBytes about how much the mappers will emit, in all
+ */
+public record JobPlan(
+    String name,
+    Object spec,
+    Class<? extends PlannedInputFormat<?, ?>> input,
+    List<?> splits,
+    Class<? extends BlockMapper<?>> mapper,
+    @Nullable Class<? extends BlockReducer> reducer,
+    int reducers,
+    long shuffleBytes) {
+  public JobPlan {
+    splits = List.copyOf(splits);
+    checkArgument(!splits.isEmpty(), "%s has no input", name);
+    checkArgument((reducer == null) == (reducers == 0), "%s has %s reducers", name, reducers);
+  }
+}

@@ -1,0 +1,38 @@
+package io.cubeline.steps;
+
+import io.cubeline.core.definition.CubeDefinition;
+import io.cubeline.core.error.CubelineException;
+import io.cubeline.core.error.ErrorCode;
+import io.cubeline.core.time.DayRange;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What to build.
+ *
+ * @param range null for the source's whole span, and for a cube without a partition
+ * @param runId any text. Steps that are given the same cube, range and run id work on one build.
+ * @param allowEmpty whether no rows, where some are expected, may be published
+ */
+public record BuildRequest(
+    CubeDefinition cube, @Nullable DayRange range, String runId, boolean allowEmpty) {
+  public BuildRequest {
+    if (cube.partition() == null && range != null) {
+      throw new CubelineException(
+          ErrorCode.BAD_CALL,
+          "The cube "
+              + cube.name()
+              + " has no partition, so it is built whole. Leave out the days.");
+    }
+  }
+
+  /** A request under a new run id, which therefore always builds anew. */
+  public static BuildRequest anew(
+      CubeDefinition cube, @Nullable DayRange range, boolean allowEmpty) {
+    return new BuildRequest(cube, range, "manual-" + UUID.randomUUID(), allowEmpty);
+  }
+
+  DayRange requested() {
+    return range == null ? DayRange.ALL : range;
+  }
+}

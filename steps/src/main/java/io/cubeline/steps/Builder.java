@@ -1,0 +1,112 @@
+package io.cubeline.steps;
+
+import com.google.common.base.Stopwatch;
+import io.cubeline.core.catalog.Catalog;
+import io.cubeline.core.catalog.LiveSegment;
+import io.cubeline.core.definition.CubeDefinition;
+import io.cubeline.core.plan.Step;
+import io.cubeline.core.plan.StepGraph;
+import io.cubeline.core.storage.Warehouse;
+import io.cubeline.expressions.CubeBinder;
+import io.cubeline.jobs.Tuning;
+import io.cubeline.sources.Source;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Builds segments: all steps in order, or one at a time as a scheduler does. */
+public final class Builder {
+  private static final Logger LOG = LoggerFactory.getLogger(Builder.class);
+
+  private final Warehouse warehouse;
+  private final Source source;
+  private final Tuning tuning;
+
+  public Builder(Warehouse warehouse, Source source) {
+    this(warehouse, source, Tuning.forThisProcess());
+  }
+
+  public Builder(Warehouse warehouse, Source source, Tuning tuning) {
+    this.warehouse = warehouse;
+    this.source = source;
+    this.tuning = tuning;
+  }
+
+  /**
+   * Runs every step. A failure abandons the build and deletes its files.
+   *
+   * @return the new segment, or nothing if a later build has published the same days
+   */
+  public Optional<LiveSegment> build(BuildRequest request, BuildListener listener)
+      throws IOException {
+    StepRunner runner = new StepRunner(warehouse, source, tuning, request, listener);
+    try (BuildLog log = new BuildLog(warehouse, request.cube().name(), "build")) {
+      listener.logStarted(Warehouse.display(log.path()));
+      try {
+        for (Step step : plan(request)) {
+          run(step, request, runner, listener);
+        }
+      } catch (IOException | RuntimeException e) {
+        abandon(runner, e);
+        throw e;
+      }
+      String id = runner.build().id();
+      return new Catalog(warehouse, request.cube().name())
+          .state().segments().stream().filter(segment -> segment.id().equals(id)).findFirst();
+    }
+  }
+
+  /** Runs one step. A failure leaves the build open, for a retry. */
+  public StepResult step(Step step, BuildRequest request, BuildListener listener)
+      throws IOException {
+    try (BuildLog log = new BuildLog(warehouse, request.cube().name(), step.name())) {
+      listener.logStarted(Warehouse.display(log.path()));
+      return run(
+          step, request, new StepRunner(warehouse, source, tuning, request, listener), listener);
+    }
+  }
+
+  private StepResult run(Step step, BuildRequest request, StepRunner runner, BuildListener listener)
+      throws IOException {
+    List<Step> plan = plan(request);
+    // A step that the plan lacks is numbered as the one that it would come after.
+    int number = (int) plan.stream().filter(other -> other.compareTo(step) <= 0).count();
+    listener.stepStarted(step, number, plan.size());
+    LOG.info(
+        "{} of {} for {}, run {}",
+        step,
+        request.cube().name(),
+        request.requested(),
+        request.runId());
+    Stopwatch time = Stopwatch.createStarted();
+    try {
+      StepRunner.Outcome outcome =
+          step.kind() == Step.Kind.PREPARE
+              ? runner.prepare(CubeBinder.bind(request.cube(), source::schema))
+              : runner.run(step);
+      StepResult result =
+          new StepResult(outcome.rows(), outcome.bytes(), time.elapsed(), outcome.note());
+      LOG.info("{} ended: {}", step, result);
+      listener.stepEnded(step, result);
+      return result;
+    } catch (IOException | RuntimeException e) {
+      LOG.error("{} failed", step, e);
+      throw e;
+    }
+  }
+
+  private static List<Step> plan(BuildRequest request) {
+    CubeDefinition cube = request.cube();
+    return StepGraph.of(cube.cuboids(), CubeBinder.hasExactDistinct(cube)).steps();
+  }
+
+  private static void abandon(StepRunner runner, Exception failure) {
+    try {
+      runner.abandon();
+    } catch (IOException | RuntimeException e) {
+      failure.addSuppressed(e);
+    }
+  }
+}

@@ -1,0 +1,99 @@
+package io.cubeline.steps;
+
+import static java.util.Objects.requireNonNull;
+
+import io.cubeline.core.error.CubelineException;
+import io.cubeline.core.error.ErrorCode;
+import io.cubeline.core.measure.Slot;
+import io.cubeline.core.model.CubeModel;
+import io.cubeline.core.plan.Step;
+import io.cubeline.core.plan.Step.Kind;
+import io.cubeline.core.plan.StepGraph;
+import io.cubeline.dictionary.segment.ColumnSurvey;
+import io.cubeline.steps.audit.Totals;
+import io.cubeline.steps.cuboid.BuiltCuboid;
+import io.cubeline.steps.cuboid.CubeShape;
+import io.cubeline.steps.store.ConvertJob;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Reads what earlier steps of a build handed on, and notes which of them were read. */
+final class EarlierSteps {
+  private final BuildFolder folder;
+  private final CubeModel cube;
+  private final Map<Step, Manifest> read = new LinkedHashMap<>();
+
+  EarlierSteps(BuildFolder folder, CubeModel cube) {
+    this.folder = folder;
+    this.cube = cube;
+  }
+
+  List<String> attemptsRead() {
+    return read.values().stream().map(Manifest::attempt).toList();
+  }
+
+  StepOutput.Flat flat() throws IOException {
+    return (StepOutput.Flat) output(Step.of(Kind.FLAT_TABLE));
+  }
+
+  /** The flat table as the MapReduce jobs read it. */
+  StepOutput.Encoded encoded() throws IOException {
+    Step step = Step.of(Kind.GLOBAL_DICTIONARY);
+    return StepGraph.of(cube).steps().contains(step)
+        ? (StepOutput.Encoded) output(step)
+        : new StepOutput.Encoded(flat().table(), flat().files(), Map.of(), 0);
+  }
+
+  ColumnSurvey survey() throws IOException {
+    return ((StepOutput.Surveyed) output(Step.of(Kind.DISTINCT_COLUMNS))).survey();
+  }
+
+  CubeShape shape() throws IOException {
+    var output = (StepOutput.Dictionaries) output(Step.of(Kind.UHC_DICTIONARY));
+    return new CubeShape(Slot.of(cube), output.dictionaries());
+  }
+
+  Totals flatTotals() throws IOException {
+    return requireNonNull(((StepOutput.Cuboids) output(Step.of(Kind.BASE_CUBOID))).flatTotals());
+  }
+
+  /** The base cuboid and those of the first so many layers. */
+  List<BuiltCuboid> cuboids(int layers) throws IOException {
+    List<BuiltCuboid> cuboids = new ArrayList<>();
+    for (int layer = 0; layer <= layers; layer++) {
+      Step round = layer == 0 ? Step.of(Kind.BASE_CUBOID) : Step.layer(layer);
+      cuboids.addAll(((StepOutput.Cuboids) output(round)).cuboids());
+    }
+    return cuboids;
+  }
+
+  List<BuiltCuboid> allCuboids() throws IOException {
+    return cuboids(cube.lattice().layers().size());
+  }
+
+  ConvertJob.Result store() throws IOException {
+    return ((StepOutput.Stored) output(Step.of(Kind.CONVERT_HFILES))).store();
+  }
+
+  private StepOutput output(Step step) throws IOException {
+    Manifest manifest = read.get(step);
+    if (manifest == null) {
+      manifest = folder.manifest(step).orElseThrow(() -> notRun(step));
+      read.put(step, manifest);
+    }
+    return manifest.output();
+  }
+
+  private CubelineException notRun(Step step) {
+    return new CubelineException(
+        ErrorCode.BAD_CALL,
+        "The step "
+            + step
+            + " has not ended for this run. Run the steps in the order that `cubeline plan "
+            + cube.name()
+            + "` shows, with the same days and run id.");
+  }
+}

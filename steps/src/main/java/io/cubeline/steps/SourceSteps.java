@@ -1,0 +1,175 @@
+package io.cubeline.steps;
+
+import static java.util.Objects.requireNonNull;
+
+import io.cubeline.core.catalog.Build;
+import io.cubeline.core.catalog.Catalog;
+import io.cubeline.core.catalog.LiveSegment;
+import io.cubeline.core.error.CubelineException;
+import io.cubeline.core.error.ErrorCode;
+import io.cubeline.core.model.CubeModel;
+import io.cubeline.core.model.Expression;
+import io.cubeline.core.model.Measure;
+import io.cubeline.core.segment.Part;
+import io.cubeline.core.segment.SourceDay;
+import io.cubeline.core.storage.ParquetFile;
+import io.cubeline.core.storage.Warehouse;
+import io.cubeline.core.time.DayRange;
+import io.cubeline.dictionary.flat.FlatInput;
+import io.cubeline.dictionary.global.GlobalDictionary;
+import io.cubeline.sources.FlatTable;
+import io.cubeline.sources.ParquetFiles;
+import io.cubeline.sources.Source;
+import java.io.IOException;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.Path;
+
+/** The steps whose work the source's own engine does. */
+final class SourceSteps {
+  private final Source source;
+  private final Catalog catalog;
+  private final BuildListener listener;
+
+  SourceSteps(Source source, Catalog catalog, BuildListener listener) {
+    this.source = source;
+    this.catalog = catalog;
+    this.listener = listener;
+  }
+
+  StepOutput flatTable(Attempt attempt, boolean allowEmpty) throws IOException {
+    CubeModel cube = attempt.cube();
+    Build build = attempt.build();
+    Warehouse warehouse = attempt.warehouse();
+    FlatTable flat = source.writeFlatTable(cube, build.days(), attempt.work(), attempt.data());
+    if (!allowEmpty) {
+      checkNotEmptied(cube, build.days(), flat.days());
+    }
+    Map<String, List<ParquetFile>> snapshots = new TreeMap<>();
+    for (Map.Entry<String, ParquetFiles> snapshot : flat.snapshots().entrySet()) {
+      snapshots.put(snapshot.getKey(), ParquetFile.of(warehouse, snapshot.getValue().files()));
+    }
+    Part part =
+        new Part(build.id(), build.days(), flat.days(), flat.undatedRows(), snapshots, allowEmpty);
+    reportLeftOut(cube, part);
+    List<Path> files = flat.rows().files();
+    return new StepOutput.Flat(
+        FlatInput.of(warehouse, files), ParquetFile.of(warehouse, files), part);
+  }
+
+  /** No rows is not success: a source that is being rewritten must not wipe a published day. */
+  private void checkNotEmptied(CubeModel cube, DayRange range, List<SourceDay> read)
+      throws IOException {
+    if (read.isEmpty()) {
+      throw Prepare.noRows(cube, range);
+    }
+    Map<LocalDate, SourceDay> now =
+        read.stream().collect(Collectors.toMap(SourceDay::day, day -> day));
+    for (LiveSegment live : catalog.state().segmentsIn(range)) {
+      if (live.days().isAll() != range.isAll()) {
+        continue;
+      }
+      for (Part part : catalog.segment(live).parts()) {
+        for (SourceDay before : part.sourceDays()) {
+          SourceDay after = now.get(before.day());
+          if (range.contains(before.day())
+              && before.rows() > 0
+              && (after == null || after.rows() == 0)) {
+            throw emptied(cube, range, before, after == null);
+          }
+        }
+      }
+    }
+  }
+
+  private static CubelineException emptied(
+      CubeModel cube, DayRange range, SourceDay day, boolean gone) {
+    return new CubelineException(
+        ErrorCode.SOURCE_NOT_READY,
+        String.format(
+            Locale.ROOT,
+            "%s was built with %,d rows, and now %s. Try again once they are back or, to publish it"
+                + " without them, pass --allow-empty.",
+            range.isAll() ? "The cube " + cube.name() : day.day(),
+            day.rows(),
+            gone
+                ? "the table " + cube.fact().name() + " has none for it"
+                : "the cube's filter and inner joins leave none"));
+  }
+
+  private void reportLeftOut(CubeModel cube, Part part) {
+    CubeModel.Partition partition = cube.partition();
+    if (partition != null && part.undatedRows() > 0) {
+      listener.warn(
+          String.format(
+              Locale.ROOT,
+              "Rows of %s with no value in %s belong to no day, and were left out: %,d.",
+              cube.fact().name(),
+              partition.name(),
+              part.undatedRows()));
+    }
+    Map<String, Long> dropped = new TreeMap<>();
+    part.sourceDays()
+        .forEach(
+            day -> day.dropped().forEach((join, rows) -> dropped.merge(join, rows, Long::sum)));
+    dropped.forEach(
+        (join, rows) ->
+            listener.warn(
+                String.format(
+                    Locale.ROOT, "Rows that the inner join with %s dropped: %,d.", join, rows)));
+    if (part.rows() == 0 && !part.sourceDays().isEmpty()) {
+      listener.warn("The cube's filter and inner joins left no rows, so the segment is empty.");
+    }
+  }
+
+  StepOutput globalDictionary(Attempt attempt) throws IOException {
+    CubeModel cube = attempt.cube();
+    Warehouse warehouse = attempt.warehouse();
+    StepOutput.Flat flat = attempt.earlier().flat();
+    List<Expression> columns = cube.flatColumns();
+    List<Expression> counted =
+        cube.measures().stream()
+            .filter(Measure::needsGlobalDictionary)
+            .map(measure -> requireNonNull(measure.argument()))
+            .distinct()
+            .toList();
+    if (counted.isEmpty()) {
+      return new StepOutput.Encoded(flat.table(), flat.files(), Map.of(), 0);
+    }
+    ParquetFiles rows = new ParquetFiles(ParquetFile.verify(warehouse, flat.files()), flat.rows());
+    Map<Integer, UUID> dictionaries = new TreeMap<>();
+    List<Source.Encoding> encodings = new ArrayList<>();
+    long values = 0;
+    for (Expression column : counted) {
+      int position = columns.indexOf(column);
+      String name = FlatTable.columnName(position);
+      GlobalDictionary.Version version =
+          new GlobalDictionary(warehouse, cube.name(), column).extend(source, rows, name);
+      dictionaries.put(position, version.uuid());
+      encodings.add(new Source.Encoding(name, version.files(), FlatTable.idColumnName(position)));
+      values += version.values();
+    }
+    List<Path> files = source.encode(rows, stillNeeded(cube), encodings, attempt.work()).files();
+    return new StepOutput.Encoded(
+        FlatInput.of(warehouse, files), ParquetFile.of(warehouse, files), dictionaries, values);
+  }
+
+  /** The flat columns but those that were there only to be counted through their global ids. */
+  private static List<String> stillNeeded(CubeModel cube) {
+    return Stream.concat(
+            cube.dimensions().stream().map(CubeModel.Dimension::expression),
+            cube.measures().stream()
+                .filter(measure -> !measure.needsGlobalDictionary())
+                .flatMap(measure -> Stream.ofNullable(measure.argument())))
+        .distinct()
+        .map(expression -> FlatInput.columnOf(cube, expression).name())
+        .toList();
+  }
+}

@@ -1,0 +1,100 @@
+package io.cubeline.steps;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import io.cubeline.core.dictionary.StoredDictionary;
+import io.cubeline.core.segment.Part;
+import io.cubeline.core.segment.Region;
+import io.cubeline.core.storage.ParquetFile;
+import io.cubeline.dictionary.flat.FlatInput;
+import io.cubeline.dictionary.segment.ColumnSurvey;
+import io.cubeline.steps.audit.Totals;
+import io.cubeline.steps.cuboid.BuiltCuboid;
+import io.cubeline.steps.store.ConvertJob;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** What a step hands on to later ones, through its manifest. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+@JsonSubTypes({
+  @JsonSubTypes.Type(value = StepOutput.Flat.class, name = "flat"),
+  @JsonSubTypes.Type(value = StepOutput.Encoded.class, name = "encoded"),
+  @JsonSubTypes.Type(value = StepOutput.Surveyed.class, name = "surveyed"),
+  @JsonSubTypes.Type(value = StepOutput.Dictionaries.class, name = "dictionaries"),
+  @JsonSubTypes.Type(value = StepOutput.Cuboids.class, name = "cuboids"),
+  @JsonSubTypes.Type(value = StepOutput.Stored.class, name = "stored")
+})
+sealed interface StepOutput {
+  long rows();
+
+  long bytes();
+
+  record Flat(FlatInput table, List<ParquetFile> files, Part part) implements StepOutput {
+    @Override
+    public long rows() {
+      return table.rows();
+    }
+
+    @Override
+    public long bytes() {
+      return table.bytes();
+    }
+  }
+
+  /**
+   * The flat table with its columns of global ids.
+   *
+   * @param rows the values that the global dictionaries now hold
+   */
+  record Encoded(
+      FlatInput table, List<ParquetFile> files, Map<Integer, UUID> dictionaries, long rows)
+      implements StepOutput {
+    @Override
+    public long bytes() {
+      return table.bytes();
+    }
+  }
+
+  record Surveyed(ColumnSurvey survey) implements StepOutput {
+    @Override
+    public long rows() {
+      return survey.small().values().stream().mapToLong(StoredDictionary::size).sum();
+    }
+
+    @Override
+    public long bytes() {
+      return survey.small().values().stream().mapToLong(StoredDictionary::bytes).sum();
+    }
+  }
+
+  /** Every dimension's dictionary, with the values and bytes of the large ones. */
+  record Dictionaries(List<StoredDictionary> dictionaries, long rows, long bytes)
+      implements StepOutput {}
+
+  /** One round's cuboids. The first round also has the flat table's totals. */
+  record Cuboids(List<BuiltCuboid> cuboids, @Nullable Totals flatTotals) implements StepOutput {
+    @Override
+    public long rows() {
+      return cuboids.stream().mapToLong(cuboid -> cuboid.size().rows()).sum();
+    }
+
+    @Override
+    public long bytes() {
+      return cuboids.stream().mapToLong(BuiltCuboid::length).sum();
+    }
+  }
+
+  record Stored(ConvertJob.Result store) implements StepOutput {
+    @Override
+    public long rows() {
+      return store.totals().values().stream().mapToLong(Totals::rows).sum();
+    }
+
+    @Override
+    public long bytes() {
+      return store.regions().stream().mapToLong(Region::bytes).sum();
+    }
+  }
+}

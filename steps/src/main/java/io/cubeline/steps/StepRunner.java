@@ -1,0 +1,224 @@
+package io.cubeline.steps;
+
+import io.cubeline.core.catalog.Build;
+import io.cubeline.core.catalog.Catalog;
+import io.cubeline.core.catalog.Change;
+import io.cubeline.core.catalog.LiveSegment;
+import io.cubeline.core.error.CubelineException;
+import io.cubeline.core.error.ErrorCode;
+import io.cubeline.core.model.CubeModel;
+import io.cubeline.core.plan.Step;
+import io.cubeline.core.plan.Step.Kind;
+import io.cubeline.core.plan.StepGraph;
+import io.cubeline.core.storage.Warehouse;
+import io.cubeline.jobs.JobRunner;
+import io.cubeline.jobs.Tuning;
+import io.cubeline.sources.Source;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Runs the steps of one request, each so that it may be repeated, killed at any moment or raced by
+ * its own earlier attempt. It keeps nothing between steps: each finds its build in the catalog.
+ */
+final class StepRunner {
+  private static final Logger LOG = LoggerFactory.getLogger(StepRunner.class);
+
+  private final Warehouse warehouse;
+  private final Source source;
+  private final Tuning tuning;
+  private final BuildRequest request;
+  private final BuildListener listener;
+  private final Catalog catalog;
+
+  StepRunner(
+      Warehouse warehouse,
+      Source source,
+      Tuning tuning,
+      BuildRequest request,
+      BuildListener listener) {
+    this.warehouse = warehouse;
+    this.source = source;
+    this.tuning = tuning;
+    this.request = request;
+    this.listener = listener;
+    this.catalog = new Catalog(warehouse, request.cube().name());
+  }
+
+  /** What a step did, before it is timed. */
+  record Outcome(long rows, long bytes, @Nullable String note) {
+    static Outcome idle(String why) {
+      return new Outcome(0, 0, why);
+    }
+  }
+
+  Outcome prepare(CubeModel cube) throws IOException {
+    boolean opened = new Prepare(catalog, source).run(request, cube);
+    return new Outcome(
+        0, 0, opened ? null : "Nothing has changed, so the run's open build goes on.");
+  }
+
+  /** Runs any step after {@code prepare}. */
+  Outcome run(Step step) throws IOException {
+    Build build = build();
+    if (step.kind() == Kind.CLEANUP) {
+      cleanEndedBuilds();
+      return new Outcome(
+          0, 0, build.isOpen() ? "The build is still open, so its files are kept." : null);
+    }
+    if (!build.isOpen()) {
+      return ended(build);
+    }
+    CubeModel cube = catalog.model(build.definition());
+    if (!StepGraph.of(cube).steps().contains(step)) {
+      return Outcome.idle("This build's plan has no such step.");
+    }
+    try {
+      return step.kind() == Kind.PUBLISH ? publish(build, cube) : attempt(step, build, cube);
+    } catch (IOException | RuntimeException e) {
+      // A rival may have finished the build, and cleaned away what this attempt was reading.
+      Build now = catalog.state().build(build.id());
+      if (now.isOpen()) {
+        throw e;
+      }
+      LOG.info("The build ended while {} ran", step, e);
+      return ended(now);
+    }
+  }
+
+  /** The run's newest build. */
+  Build build() throws IOException {
+    return catalog
+        .state()
+        .buildOfRun(request.runId(), request.requested())
+        .orElseThrow(
+            () ->
+                new CubelineException(
+                    ErrorCode.BAD_CALL,
+                    String.format(
+                        Locale.ROOT,
+                        "The cube %s has no build of %s under the run id '%s'. Run the step prepare"
+                            + " first, with the same days and run id.",
+                        request.cube().name(),
+                        request.requested(),
+                        request.runId())));
+  }
+
+  /** Ends the run's build, if it is open, and deletes its files unless it was published. */
+  void abandon() throws IOException {
+    catalog.commit(
+        state ->
+            state
+                .buildOfRun(request.runId(), request.requested())
+                .filter(Build::isOpen)
+                .map(build -> new Change.Abandon(build.id())));
+    cleanEndedBuilds();
+  }
+
+  private Outcome publish(Build build, CubeModel cube) throws IOException {
+    Optional<LiveSegment> live = new Publish(warehouse, catalog).run(build, cube, folder(build));
+    return live.isPresent()
+        ? new Outcome(live.get().cuboidRows(), live.get().bytes(), null)
+        : ended(catalog.state().build(build.id()));
+  }
+
+  private Outcome attempt(Step step, Build build, CubeModel cube) throws IOException {
+    BuildFolder folder = folder(build);
+    if (folder.manifest(step).isPresent()) {
+      return Outcome.idle("An earlier attempt has done this step.");
+    }
+    String name = step + "-" + Names.random();
+    Path work = folder.work(name);
+    EarlierSteps earlier = new EarlierSteps(folder, cube);
+    JobRunner jobs =
+        new JobRunner(warehouse, tuning, work, done -> listener.stepProgressed(step, done));
+    Instant started = Instant.now();
+    StepOutput output;
+    try {
+      output =
+          work(
+              step,
+              new Attempt(build, cube, earlier, jobs, new Path(work, "out"), folder.data(name)));
+    } catch (IOException | RuntimeException e) {
+      discard(folder, name);
+      throw e;
+    }
+    Manifest manifest =
+        new Manifest(
+            name,
+            earlier.attemptsRead(),
+            started,
+            Duration.between(started, Instant.now()),
+            jobs.jobIds(),
+            output.rows(),
+            output.bytes(),
+            output);
+    if (!folder.commit(step, manifest)) {
+      discard(folder, name);
+      return Outcome.idle("Another attempt has done this step meanwhile.");
+    }
+    return new Outcome(output.rows(), output.bytes(), null);
+  }
+
+  private StepOutput work(Step step, Attempt attempt) throws IOException {
+    SourceSteps inSource = new SourceSteps(source, catalog, listener);
+    return switch (step.kind()) {
+      case FLAT_TABLE ->
+          inSource.flatTable(attempt, attempt.build().allowEmpty() || request.allowEmpty());
+      case GLOBAL_DICTIONARY -> inSource.globalDictionary(attempt);
+      case DISTINCT_COLUMNS -> JobSteps.distinctColumns(attempt);
+      case UHC_DICTIONARY -> JobSteps.uhcDictionary(attempt);
+      case BASE_CUBOID -> JobSteps.baseCuboid(attempt);
+      case CUBOID_LAYER -> JobSteps.layer(attempt, step);
+      case CONVERT_HFILES -> JobSteps.convertHFiles(attempt);
+      case PREPARE, PUBLISH, CLEANUP ->
+          throw new IllegalArgumentException(step + " has no attempts");
+    };
+  }
+
+  private void cleanEndedBuilds() throws IOException {
+    for (Build build : catalog.state().buildsOfRun(request.runId(), request.requested())) {
+      if (!build.isOpen()) {
+        BuildFolder folder = folder(build);
+        folder.clean(build.state() == Build.State.PUBLISHED ? folder.segmentFiles() : List.of());
+      }
+    }
+  }
+
+  private static Outcome ended(Build build) {
+    String again = " To build " + build.days() + " again, run from the step prepare.";
+    return switch (build.state()) {
+      case PUBLISHED -> Outcome.idle("The build is already published." + again);
+      case SUPERSEDED -> Outcome.idle("A later build has published these days." + again);
+      case ABANDONED ->
+          throw new CubelineException(
+              ErrorCode.BAD_CALL,
+              "The build "
+                  + build.id()
+                  + " cannot be published: its run was started anew, or a later build has published"
+                  + " some of its days."
+                  + again);
+      case OPEN -> throw new IllegalArgumentException("the build is open");
+    };
+  }
+
+  private static void discard(BuildFolder folder, String attempt) {
+    try {
+      folder.discard(attempt);
+    } catch (IOException e) {
+      LOG.warn("Could not delete the files of {}; the step cleanup will", attempt, e);
+    }
+  }
+
+  private BuildFolder folder(Build build) {
+    return new BuildFolder(warehouse, request.cube().name(), build);
+  }
+}

@@ -1,0 +1,152 @@
+package io.cubeline.steps.store;
+
+import io.cubeline.steps.cuboid.Section;
+import io.cubeline.core.key.KeyLayout;
+import io.cubeline.core.lattice.Cuboid;
+import io.cubeline.core.measure.Slot;
+import io.cubeline.core.segment.CuboidStore;
+import io.cubeline.core.segment.Region;
+import io.cubeline.core.segment.ShardId;
+import io.cubeline.core.storage.StoredFile;
+import io.cubeline.core.storage.Warehouse;
+import io.cubeline.hbase.HFileStore;
+import io.cubeline.hbase.RegionWriter;
+import io.cubeline.jobs.Balance;
+import io.cubeline.jobs.BlockMapper;
+import io.cubeline.jobs.Input;
+import io.cubeline.jobs.JobPlan;
+import io.cubeline.jobs.JobRunner;
+import io.cubeline.jobs.Shuffle;
+import io.cubeline.jobs.Task;
+import io.cubeline.steps.audit.Totals;
+import io.cubeline.steps.cuboid.BuiltCuboid;
+import io.cubeline.steps.cuboid.CubeShape;
+import io.cubeline.steps.cuboid.CuboidInputFormat;
+import io.cubeline.steps.cuboid.CuboidInputFormat.Block;
+import io.cubeline.steps.cuboid.CuboidInputFormat.Pass;
+import io.cubeline.steps.cuboid.CuboidInputFormat.Split;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * Turns cuboid files into HFiles. Each shard is already sorted and encoded, so a mapper copies a
+ * run of consecutive shards into one region's files, with no shuffle. It then reads those files
+ * back, as a query would, for the audit.
+ */
+public final class ConvertJob {
+  private ConvertJob() {}
+
+  /**
+   * What is stored.
+   *
+   * @param regions in store order
+   * @param totals by cuboid id, of the rows read back
+   */
+  public record Result(List<Region> regions, Map<Long, Totals> totals) {
+    public Result {
+      regions = regions.stream().sorted(Comparator.comparing(Region::first)).toList();
+      totals = Collections.unmodifiableMap(new TreeMap<>(totals));
+    }
+  }
+
+  /** Writes the HFiles into {@code output}, a new folder. */
+  public static Result run(
+      JobRunner jobs, String name, CubeShape shape, List<BuiltCuboid> cuboids, Path output)
+      throws IOException {
+    List<Pass> passes =
+        cuboids.stream()
+            .flatMap(cuboid -> cuboid.sections().stream())
+            .sorted(Comparator.comparing(Section::shard))
+            .map(section -> new Pass(section, section.shard().cuboid()))
+            .toList();
+    if (passes.isEmpty()) {
+      return new Result(List.of(), Map.of());
+    }
+    int mappers = jobs.tuning().tasksFor(cuboids.stream().mapToLong(BuiltCuboid::length).sum());
+    List<Split> splits =
+        Balance.inOrder(passes, pass -> pass.section().length(), mappers).stream()
+            .map(Split::new)
+            .toList();
+    JobPlan plan =
+        new JobPlan(name, shape, CuboidInputFormat.class, splits, WriteRegion.class, null, 0, 0);
+    List<Region> regions = new ArrayList<>();
+    Map<Long, Totals> totals = new TreeMap<>();
+    for (Result report : jobs.run(plan, output).mapperReports(Result.class)) {
+      regions.addAll(report.regions);
+      report.totals.forEach((cuboid, part) -> totals.merge(cuboid, part, Totals::plus));
+    }
+    return new Result(regions, totals);
+  }
+
+  /** Writes one region, and reports what it holds. */
+  public static final class WriteRegion extends BlockMapper<Block> {
+    @Override
+    protected void mapAll(Task task, Input<Block> input, Shuffle shuffle)
+        throws IOException, InterruptedException {
+      CubeShape shape = task.spec(CubeShape.class);
+      Warehouse warehouse = task.warehouse();
+      String name = "region-" + task.number();
+      SortedSet<ShardId> shards = new TreeSet<>();
+      try (RegionWriter writer =
+          new RegionWriter(warehouse.configuration(), task.draftFolder(), name)) {
+        for (Block block = input.next(); block != null; block = input.next()) {
+          ShardId shard = block.pass().section().shard();
+          shards.add(shard);
+          writer.append(shard, block.encoded());
+        }
+      }
+      Path blocks = RegionWriter.blocksFile(task.draftFolder(), name);
+      Path sets = RegionWriter.setsFile(task.draftFolder(), name);
+      boolean hasSets = shape.slots().stream().anyMatch(Slot::isSet);
+      Region draft =
+          new Region(
+              shards.first(),
+              shards.last(),
+              StoredFile.of(warehouse, blocks),
+              hasSets ? StoredFile.of(warehouse, sets) : null);
+      Region committed =
+          new Region(
+              draft.first(), draft.last(), task.output(blocks), hasSets ? task.output(sets) : null);
+      task.report(new Result(List.of(committed), readBack(task, shape, draft, shards)));
+    }
+
+    private static Map<Long, Totals> readBack(
+        Task task, CubeShape shape, Region region, Set<ShardId> shards) throws IOException {
+      Map<Long, Totals> totals = new TreeMap<>();
+      try (CuboidStore store = new HFileStore(task.warehouse(), shape.slots(), List.of(region))) {
+        for (ShardId shard : shards) {
+          Cuboid cuboid = shape.cuboid(shard.cuboid());
+          KeyLayout layout = shape.keyLayout(cuboid);
+          store.scan(
+              cuboid,
+              shard.shard(),
+              List.of(layout.everything()),
+              shape.slots(),
+              (rows, bytes) -> {
+                List<int[]> ids =
+                    IntStream.range(0, layout.fields())
+                        .mapToObj(f -> layout.ids(rows.keys(), f))
+                        .toList();
+                totals.merge(
+                    cuboid.id(),
+                    Totals.of(cuboid, ids, shape.slots(), rows.columns()),
+                    Totals::plus);
+                task.keepAlive();
+                return true;
+              });
+        }
+      }
+      return totals;
+    }
+  }
+}
