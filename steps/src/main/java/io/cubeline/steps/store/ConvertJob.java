@@ -1,6 +1,5 @@
 package io.cubeline.steps.store;
 
-import io.cubeline.steps.cuboid.Section;
 import io.cubeline.core.key.KeyLayout;
 import io.cubeline.core.lattice.Cuboid;
 import io.cubeline.core.measure.Slot;
@@ -25,6 +24,7 @@ import io.cubeline.steps.cuboid.CuboidInputFormat;
 import io.cubeline.steps.cuboid.CuboidInputFormat.Block;
 import io.cubeline.steps.cuboid.CuboidInputFormat.Pass;
 import io.cubeline.steps.cuboid.CuboidInputFormat.Split;
+import io.cubeline.steps.cuboid.Section;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
