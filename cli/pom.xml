@@ -43,6 +43,10 @@
       <artifactId>cubeline-advisor</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.cubeline</groupId>
+      <artifactId>cubeline-examples</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
@@ -140,6 +144,26 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>no-archive</id>
+      <activation>
+        <property>
+          <name>quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <excludes>
+                <exclude>**/ArchiveIT.java</exclude>
+              </excludes>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <id>archive</id>
       <activation>

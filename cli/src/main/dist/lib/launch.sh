@@ -117,6 +117,7 @@ launch() {
   # shellcheck disable=SC2086 # CUBELINE_OPTS is a list of words.
   set -- ${CUBELINE_OPTS:-} -jar "$lib/cubeline-cli.jar" "$@"
   [ ! -f "$classes" ] || set -- -XX:SharedArchiveFile="$classes" "$@"
+  [ "$(command -v cubeline)" = "$0" ] || set -- -Dcubeline.program="$0" "$@"
   # Java 17 cannot ask whether a single stream is a terminal.
   [ ! -t 0 ] || set -- -Dcubeline.terminal.in=true "$@"
   [ ! -t 1 ] || set -- -Dcubeline.terminal.out=true "$@"

@@ -1,6 +1,7 @@
 package io.cubeline.cli;
 
 import com.google.common.base.Throwables;
+import io.cubeline.cli.output.JsonLine;
 import io.cubeline.cli.output.Output;
 import io.cubeline.core.error.CubelineException;
 import io.cubeline.core.error.ErrorCode;
@@ -10,10 +11,14 @@ import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.TypeConversionException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Parses a command line, runs its command, and turns a failure into a message and a status. */
@@ -29,10 +34,11 @@ final class Cli {
       CommandLine parser =
           new CommandLine(root)
               .setExpandAtFiles(false)
-              .setCaseInsensitiveEnumValuesAllowed(true)
               .setUnmatchedOptionsAllowedAsOptionParameters(true)
               .setAllowSubcommandsAsOptionParameters(true)
               .setAllowOptionsAsOptionParameters(true)
+              .registerConverter(FormatOption.Format.class, choice(FormatOption.Format.values()))
+              .registerConverter(QueryCommand.Format.class, choice(QueryCommand.Format.values()))
               .registerConverter(LocalDate.class, RangeOptions::day);
       return dispatch(parser.parseArgs(args), root);
     } catch (ParameterException e) {
@@ -47,6 +53,11 @@ final class Cli {
     }
   }
 
+  /** The value of {@code "error"} in JSON output. */
+  static JsonLine json(CubelineException error) {
+    return new JsonLine().with("code", error.code().name()).with("message", error.getMessage());
+  }
+
   private static int dispatch(ParseResult parsed, CubelineCommand root) throws IOException {
     List<CommandLine> commands = parsed.asCommandLineList();
     CommandLine last = commands.get(commands.size() - 1);
@@ -59,8 +70,27 @@ final class Cli {
       root.checkTarget();
       return command.run(root);
     }
+    last.getCommandSpec()
+        .usageMessage()
+        .sortOptions(false)
+        .descriptionHeading("%n")
+        .parameterListHeading("%n");
+    last.setSeparator(" "); // The help shows '--date DAY', and '--date=DAY' works too.
     root.out().say(last.getUsageMessage(Ansi.OFF).stripTrailing());
     return 0;
+  }
+
+  /** Reads an enum's constant in any letter case, whatever the locale. */
+  private static <E extends Enum<E>> ITypeConverter<E> choice(E[] choices) {
+    List<String> names = Stream.of(choices).map(c -> c.name().toLowerCase(Locale.ROOT)).toList();
+    return text -> {
+      int index = names.indexOf(text.toLowerCase(Locale.ROOT));
+      if (index < 0) {
+        throw new TypeConversionException(
+            "'" + text + "' is not " + String.join(" or ", names) + ".");
+      }
+      return choices[index];
+    };
   }
 
   private static String explain(ParameterException e) {
@@ -71,7 +101,11 @@ final class Cli {
       if (unmatched.isUnknownOption()) {
         List<String> options =
             command.getCommandSpec().options().stream().map(o -> o.longestName()).toList();
-        return "There is no option '" + word + "'." + Spelling.hint(word, options) + help;
+        String cure =
+            word.contains(" ")
+                ? " Put -- before an argument that starts with a dash."
+                : Spelling.hint(word, options);
+        return "There is no option '" + word + "'." + cure + help;
       }
       if (command.getParent() == null) {
         return "There is no command '"

@@ -1,10 +1,20 @@
 package io.cubeline.cli;
 
 import io.cubeline.cli.output.Output;
+import io.cubeline.cli.output.ShellWords;
 import io.cubeline.core.definition.Project;
 import io.cubeline.core.error.CubelineException;
 import io.cubeline.core.error.ErrorCode;
+import io.cubeline.core.storage.Warehouse;
+import io.cubeline.query.Cubes;
+import io.cubeline.query.QueryEngine;
+import io.cubeline.query.QueryLimits;
+import io.cubeline.sources.Source;
+import io.cubeline.sources.files.FileSource;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -17,7 +27,16 @@ import picocli.CommandLine.ScopeType;
     customSynopsis = "cubeline [-C DIR] [--target NAME] COMMAND",
     description = "Pre-aggregates rows into OLAP cubes, and answers SQL from them.%n",
     commandListHeading = "%nCommands:%n",
-    subcommands = {},
+    subcommands = {
+      DemoCommand.class,
+      InitCommand.class,
+      ValidateCommand.class,
+      PlanCommand.class,
+      BuildCommand.class,
+      StepCommand.class,
+      QueryCommand.class,
+      ExplainCommand.class
+    },
     footerHeading = "%nExamples:%n",
     footer = {
       "  cubeline demo",
@@ -84,8 +103,33 @@ final class CubelineCommand {
     return folder == null ? start : start.resolve(folder).normalize();
   }
 
+  /** A path for the user to read: relative to the working folder, if it is inside it. */
+  String shown(Path path) {
+    Path start = environment.workingFolder();
+    return (path.startsWith(start) && !path.equals(start) ? start.relativize(path) : path)
+        .toString();
+  }
+
+  /** A command on a project, to be pasted into the shell that this one was typed in. */
+  String commandLine(Path project, List<String> arguments) {
+    List<String> words = new ArrayList<>(List.of(environment.program()));
+    if (!project.equals(environment.workingFolder())) {
+      words.addAll(List.of("-C", shown(project)));
+    }
+    words.addAll(arguments);
+    return ShellWords.join(words);
+  }
+
   Project project() {
     return Project.load(folder());
+  }
+
+  Source source(Project project, Warehouse warehouse) {
+    return new FileSource(project.definition(), warehouse.configuration(), warehouse.sourceCache());
+  }
+
+  QueryEngine engine(QueryLimits limits) throws IOException {
+    return new QueryEngine(Warehouse.local(folder()), Cubes.of(project()), limits);
   }
 
   /** The log of the build that this command runs, to be named if the command fails. */

@@ -8,10 +8,12 @@ import java.util.Map;
 /**
  * All that a command knows of its process.
  *
+ * @param program how the user calls Cubeline, for commands that are printed to be pasted
  * @param out for results
  * @param err for progress, warnings and errors
  */
 record Environment(
+    String program,
     Path workingFolder,
     Map<String, String> variables,
     InputStream in,

@@ -13,9 +13,10 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
-    // The launcher says which streams are terminals.
+    // The launcher says how it was called, and which streams are terminals.
     Environment environment =
         new Environment(
+            System.getProperty("cubeline.program", "cubeline"),
             Path.of("").toAbsolutePath(),
             System.getenv(),
             System.in,

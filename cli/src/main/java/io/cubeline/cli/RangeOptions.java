@@ -30,6 +30,15 @@ final class RangeOptions {
   @Option(names = "--all", description = "From the source's first day to its last.")
   private boolean all;
 
+  @Option(
+      names = "--allow-empty",
+      description = "Publish even if the range has no rows, or a day has lost all of its rows.")
+  private boolean allowEmpty;
+
+  boolean allowsEmpty() {
+    return allowEmpty;
+  }
+
   /** Reads a day in one of the spellings that put the year first, and so have one meaning. */
   static LocalDate day(String text) {
     try {

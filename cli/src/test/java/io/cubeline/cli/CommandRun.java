@@ -30,6 +30,7 @@ public record CommandRun(int status, String out, String err) {
     int status =
         Cli.run(
             new Environment(
+                "cubeline",
                 folder,
                 variables,
                 new ByteArrayInputStream(input.getBytes(UTF_8)),
@@ -72,7 +73,8 @@ public record CommandRun(int status, String out, String err) {
   /** Asserts a failure that is explained on standard error, without a stack trace. */
   public CommandRun failed(int expectedStatus, String... says) {
     assertThat(status).as("the exit status, after:%n%s", err).isEqualTo(expectedStatus);
-    assertThat(err).contains(says).doesNotContain("\tat ");
+    assertThat(err).contains("error: ").doesNotContain("\tat ");
+    List.of(says).forEach(words -> assertThat(err).contains(words));
     return this;
   }
 

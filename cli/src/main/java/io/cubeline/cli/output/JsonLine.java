@@ -2,6 +2,7 @@ package io.cubeline.cli.output;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import io.cubeline.core.time.DayRange;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
@@ -18,6 +19,13 @@ public final class JsonLine {
   private static final JsonFactory FACTORY = new JsonFactory();
 
   private final Map<String, @Nullable Object> members = new LinkedHashMap<>();
+
+  /** An object that starts with a range's ends, which are null for a cube without a partition. */
+  public static JsonLine of(DayRange days) {
+    return new JsonLine()
+        .with("from", days.isAll() ? null : days.from())
+        .with("to", days.isAll() ? null : days.to());
+  }
 
   /** Adds a member: another object, a list, or a single value. */
   public JsonLine with(String key, @Nullable Object value) {

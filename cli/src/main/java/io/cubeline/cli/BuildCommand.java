@@ -1,0 +1,91 @@
+package io.cubeline.cli;
+
+import com.google.common.base.Stopwatch;
+import io.cubeline.cli.output.JsonLine;
+import io.cubeline.cli.output.Units;
+import io.cubeline.core.catalog.LiveSegment;
+import io.cubeline.core.definition.CubeDefinition;
+import io.cubeline.core.definition.Project;
+import io.cubeline.core.storage.Warehouse;
+import io.cubeline.sources.Source;
+import io.cubeline.steps.BuildRequest;
+import io.cubeline.steps.Builder;
+import java.io.IOException;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "build",
+    description = "Build a range of days as one segment, which replaces those days.",
+    customSynopsis = "cubeline build CUBE [--date DAY | --from DAY --to DAY | --all] [OPTIONS]",
+    footer = {
+      "%nExamples:",
+      "  cubeline build sales --date 2024-03-01",
+      "  cubeline build sales --from 2024-03-01 --to 2024-03-31",
+      "  cubeline build sales --all"
+    })
+final class BuildCommand implements Subcommand {
+  @Parameters(paramLabel = "CUBE", description = "The cube's name.")
+  private String name = "";
+
+  @Mixin private RangeOptions range = new RangeOptions();
+  @Mixin private FormatOption format = new FormatOption();
+
+  @Override
+  public int run(CubelineCommand cubeline) throws IOException {
+    Project project = cubeline.project();
+    CubeDefinition cube = project.cube(name);
+    BuildRequest request =
+        BuildRequest.anew(cube, range.of(cube).orElse(null), range.allowsEmpty());
+    Stopwatch time = Stopwatch.createStarted();
+    Optional<LiveSegment> segment = build(cubeline, project, request);
+    if (format.isJson()) {
+      new JsonLine()
+          .with("segment", segment.map(BuildCommand::json).orElse(null))
+          .with("log", cubeline.log().orElse(null))
+          .print(cubeline.out());
+    } else {
+      cubeline.out().say(summary(cube, segment, time));
+    }
+    return 0;
+  }
+
+  /** Runs all steps, and shows them as they go. */
+  static Optional<LiveSegment> build(
+      CubelineCommand cubeline, Project project, BuildRequest request) throws IOException {
+    Warehouse warehouse = Warehouse.local(project.definition().folder());
+    try (Source source = cubeline.source(project, warehouse);
+        BuildProgress progress = new BuildProgress(cubeline)) {
+      return new Builder(warehouse, source).build(request, progress);
+    }
+  }
+
+  static String summary(CubeDefinition cube, Optional<LiveSegment> built, Stopwatch time) {
+    if (built.isEmpty()) {
+      return "A build that started later has published these days, so this one was dropped.";
+    }
+    LiveSegment segment = built.get();
+    return "Built "
+        + cube.name()
+        + (segment.days().isAll() ? "" : " for " + segment.days())
+        + " in "
+        + Units.time(time.elapsed())
+        + ": "
+        + Units.count(segment.sourceRows(), "source row")
+        + ", "
+        + Units.count(segment.cuboidRows(), "cuboid row")
+        + ", "
+        + Units.bytes(segment.bytes())
+        + ".";
+  }
+
+  private static JsonLine json(LiveSegment segment) {
+    return JsonLine.of(segment.days())
+        .with("build_id", segment.id())
+        .with("source_rows", segment.sourceRows())
+        .with("cuboid_rows", segment.cuboidRows())
+        .with("bytes", segment.bytes());
+  }
+}

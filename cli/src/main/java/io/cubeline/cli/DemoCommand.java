@@ -1,0 +1,65 @@
+package io.cubeline.cli;
+
+import com.google.common.base.Stopwatch;
+import io.cubeline.cli.output.Output;
+import io.cubeline.core.definition.CubeDefinition;
+import io.cubeline.core.definition.Project;
+import io.cubeline.core.storage.Warehouse;
+import io.cubeline.examples.Example;
+import io.cubeline.query.Cubes;
+import io.cubeline.query.QueryEngine;
+import io.cubeline.steps.BuildRequest;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "demo",
+    description = "Build and query the bundled example.",
+    footer = {"%nExample:", "  cubeline demo"})
+final class DemoCommand implements Subcommand {
+  @Parameters(
+      paramLabel = "FOLDER",
+      arity = "0..1",
+      description = "Where to write the project. Default: ${DEFAULT-VALUE}.")
+  private Path name = Path.of("cubeline-demo");
+
+  @Override
+  public int run(CubelineCommand cubeline) throws IOException {
+    Example example = Example.VIDEO;
+    Path folder = cubeline.folder().resolve(name).normalize();
+    Output out = cubeline.out();
+    example.writeTo(folder);
+    out.say("The example project is in " + cubeline.shown(folder) + ". Building its cube:\n");
+
+    Project project = Project.load(folder);
+    CubeDefinition cube = project.cube(example.cube());
+    Stopwatch time = Stopwatch.createStarted();
+    BuildRequest request = BuildRequest.anew(cube, example.days(), false);
+    out.say(BuildCommand.summary(cube, BuildCommand.build(cubeline, project, request), time));
+
+    try (QueryEngine engine = new QueryEngine(Warehouse.local(folder), Cubes.of(project))) {
+      for (Example.Query query : example.queries()) {
+        out.say("\n-- " + query.title() + "\n" + query.sql() + ";\n");
+        QueryCommand.answer(cubeline, engine, query.sql(), QueryCommand.Format.TABLE);
+      }
+    }
+
+    out.say("\nTry next:");
+    String sql = "SELECT platform, count(*) FROM events GROUP BY platform";
+    for (List<String> arguments :
+        List.of(
+            List.of("query", sql),
+            List.of("explain", sql),
+            List.of("plan", cube.name()),
+            List.of("status", cube.name()))) {
+      out.say("  " + cubeline.commandLine(folder, arguments));
+    }
+    out.say("\nThen with a file of your own:");
+    Path own = cubeline.folder().resolve("my-project");
+    out.say("  " + cubeline.commandLine(own, List.of("init", "--from", "path/to/sales.csv")));
+    return 0;
+  }
+}

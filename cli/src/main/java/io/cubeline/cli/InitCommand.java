@@ -1,0 +1,42 @@
+package io.cubeline.cli;
+
+import io.cubeline.advisor.ProjectScaffold;
+import io.cubeline.cli.output.Output;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "init",
+    description = "Start a project, or add a cube to one, proposed from your data.",
+    footer = {
+      "%nExamples:",
+      "  cubeline init --from sales.csv",
+      "  cubeline -C shop init --from 'exports/*.parquet'"
+    })
+final class InitCommand implements Subcommand {
+  @Option(
+      names = "--from",
+      paramLabel = "FILE_OR_TABLE",
+      description = "A file, folder or glob, or one of the project's tables. Default: sample data.")
+  private @Nullable String from;
+
+  @Override
+  public int run(CubelineCommand cubeline) throws IOException {
+    Path folder = cubeline.folder();
+    ProjectScaffold.Result result =
+        from == null
+            ? ProjectScaffold.sample(folder)
+            : ProjectScaffold.from(folder, from, cubeline.environment().workingFolder());
+    Output out = cubeline.out();
+    result.created().forEach(file -> out.say("Created " + cubeline.shown(folder.resolve(file))));
+    result.changed().forEach(file -> out.say("Changed " + cubeline.shown(folder.resolve(file))));
+    out.say("\nBuild the cube, then query it:");
+    out.say("  " + cubeline.commandLine(folder, result.buildArguments()));
+    out.say("  " + cubeline.commandLine(folder, List.of("query", result.query())));
+    return 0;
+  }
+}

@@ -1,0 +1,100 @@
+package io.cubeline.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import io.cubeline.cli.output.Csv;
+import io.cubeline.cli.output.JsonLine;
+import io.cubeline.cli.output.Table;
+import io.cubeline.cli.output.Units;
+import io.cubeline.query.QueryEngine;
+import io.cubeline.query.QueryResult;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import picocli.CommandLine.ArgGroup;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "query",
+    description = "Answer SQL from the cubes. Without SQL on a terminal, open a shell.",
+    customSynopsis = "cubeline query [SQL | --file FILE] [OPTIONS]",
+    footer = {
+      "%nExamples:",
+      "  cubeline query \"SELECT city, sum(amount) FROM sales GROUP BY city\"",
+      "  cubeline query --file report.sql --format csv > report.csv"
+    })
+final class QueryCommand implements Subcommand {
+  enum Format {
+    TABLE,
+    JSON,
+    CSV
+  }
+
+  @Mixin private SqlInput input = new SqlInput();
+
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "table (the default), json or csv.")
+  private Format format = Format.TABLE;
+
+  @ArgGroup(validate = false, heading = "%nA query that passes one of these limits is refused:%n")
+  private LimitOptions limits = new LimitOptions();
+
+  @Override
+  public int run(CubelineCommand cubeline) throws IOException {
+    try (QueryEngine engine = cubeline.engine(limits.limits())) {
+      Script script =
+          new Script(cubeline, format == Format.JSON, sql -> answer(cubeline, engine, sql, format));
+      if (!input.isInteractive(cubeline)) {
+        return script.run(input.statements(cubeline));
+      }
+      QueryShell.run(cubeline, script);
+      return 0;
+    }
+  }
+
+  static void answer(CubelineCommand cubeline, QueryEngine engine, String sql, Format format)
+      throws IOException {
+    long start = System.nanoTime();
+    QueryResult result = engine.query(sql);
+    Duration time = Duration.ofNanos(System.nanoTime() - start);
+    List<String> columns = result.columns().stream().map(QueryResult.Column::name).toList();
+    switch (format) {
+      case TABLE -> Table.print(cubeline.out(), columns, result.rows());
+      case CSV -> Csv.print(cubeline.out(), columns, result.rows());
+      case JSON ->
+          new JsonLine()
+              .with("columns", columns)
+              .with("rows", result.rows())
+              .with("served_by", result.servedBy().stream().map(QueryCommand::json).toList())
+              .with("warnings", result.warnings())
+              .print(cubeline.out());
+    }
+    if (format == Format.TABLE) {
+      cubeline.err().say(summary(result, time));
+    }
+    if (format != Format.JSON) {
+      result.warnings().forEach(warning -> cubeline.err().say("warning: " + warning));
+    }
+  }
+
+  private static JsonLine json(QueryResult.ServedBy served) {
+    return new JsonLine().with("cube", served.cube()).with("cuboid", served.cuboid());
+  }
+
+  private static String summary(QueryResult result, Duration time) {
+    String cuboids =
+        result.servedBy().stream()
+            .map(served -> served.cube() + " " + served.cuboid())
+            .collect(joining(" and "));
+    return "("
+        + Units.count(result.rows().size(), "row")
+        + " in "
+        + Units.time(time)
+        + (cuboids.isEmpty() ? "" : ", from " + cuboids)
+        + ")";
+  }
+}

@@ -1,0 +1,79 @@
+package io.cubeline.cli;
+
+import io.cubeline.core.definition.CubeDefinition;
+import io.cubeline.core.definition.Project;
+import io.cubeline.core.error.CubelineException;
+import io.cubeline.core.error.ErrorCode;
+import io.cubeline.core.error.Spelling;
+import io.cubeline.core.plan.Step;
+import io.cubeline.core.plan.StepGraph;
+import io.cubeline.core.storage.Warehouse;
+import io.cubeline.expressions.CubeBinder;
+import io.cubeline.sources.Source;
+import io.cubeline.steps.BuildRequest;
+import io.cubeline.steps.Builder;
+import java.io.IOException;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "step",
+    description = "Run one step of a build, as a scheduler does. It is safe to repeat.",
+    customSynopsis = {
+      "cubeline step STEP CUBE [--date DAY | --from DAY --to DAY | --all]",
+      "                     --run-id ID [OPTIONS]"
+    },
+    footer = {
+      "%nExample:",
+      "  cubeline step prepare sales --date 2024-03-01 --run-id nightly-42",
+      "  cubeline step flat-table sales --date 2024-03-01 --run-id nightly-42"
+    })
+final class StepCommand implements Subcommand {
+  @Parameters(index = "0", paramLabel = "STEP", description = "A step that 'plan' lists.")
+  private String stepName = "";
+
+  @Parameters(index = "1", paramLabel = "CUBE", description = "The cube's name.")
+  private String cubeName = "";
+
+  @Mixin private RangeOptions range = new RangeOptions();
+
+  @Option(
+      names = "--run-id",
+      required = true,
+      paramLabel = "ID",
+      description = "Any text. Steps with the same cube, range and id work on one build.")
+  private String runId = "";
+
+  @Override
+  public int run(CubelineCommand cubeline) throws IOException {
+    Project project = cubeline.project();
+    CubeDefinition cube = project.cube(cubeName);
+    Step step = Step.named(stepName).orElseThrow(() -> unknownStep(cube));
+    if (runId.isEmpty()) {
+      // An unset shell variable would otherwise make all of a scheduler's runs one.
+      throw new CubelineException(
+          ErrorCode.BAD_CALL, "--run-id is empty. Give the id of the scheduler's run.");
+    }
+    BuildRequest request =
+        new BuildRequest(cube, range.of(cube).orElse(null), runId, range.allowsEmpty());
+    Warehouse warehouse = Warehouse.local(cubeline.folder());
+    try (Source source = cubeline.source(project, warehouse);
+        BuildProgress progress = new BuildProgress(cubeline)) {
+      new Builder(warehouse, source).step(step, request, progress);
+    }
+    return 0;
+  }
+
+  private CubelineException unknownStep(CubeDefinition cube) {
+    List<String> names =
+        StepGraph.of(cube.cuboids(), CubeBinder.hasExactDistinct(cube)).steps().stream()
+            .map(Step::name)
+            .toList();
+    return new CubelineException(
+        ErrorCode.BAD_CALL,
+        "There is no step '" + stepName + "'." + Spelling.hint(stepName, names));
+  }
+}

@@ -1,0 +1,104 @@
+package io.cubeline.cli;
+
+import io.cubeline.cli.output.JsonLine;
+import io.cubeline.cli.output.Units;
+import io.cubeline.core.definition.FileTable;
+import io.cubeline.core.definition.Project;
+import io.cubeline.core.error.CubelineException;
+import io.cubeline.core.model.CubeModel;
+import io.cubeline.core.storage.Warehouse;
+import io.cubeline.expressions.CubeBinder;
+import io.cubeline.sources.Source;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "validate",
+    description = "Check the definitions against the source's tables.",
+    footer = {"%nExamples:", "  cubeline validate", "  cubeline validate sales"})
+final class ValidateCommand implements Subcommand {
+  @Parameters(
+      paramLabel = "CUBE",
+      arity = "0..1",
+      description = "The cube's name. Default: every table and cube.")
+  private @Nullable String only;
+
+  @Mixin private FormatOption format = new FormatOption();
+
+  /** Returns a summary of what it found to be valid. */
+  private interface Check {
+    String run() throws IOException;
+  }
+
+  private record Finding(String name, String summary, @Nullable CubelineException error) {
+    static Finding of(String name, Check check) throws IOException {
+      try {
+        return new Finding(name, "ok, " + check.run(), null);
+      } catch (CubelineException e) {
+        return new Finding(name, "not valid", e);
+      }
+    }
+
+    JsonLine json() {
+      JsonLine json = new JsonLine().with("name", name).with("valid", error == null);
+      return error == null ? json : json.with("error", Cli.json(error));
+    }
+  }
+
+  @Override
+  public int run(CubelineCommand cubeline) throws IOException {
+    Project project = cubeline.project();
+    List<Finding> tables = new ArrayList<>();
+    List<Finding> cubes = new ArrayList<>();
+    try (Source source = cubeline.source(project, Warehouse.local(cubeline.folder()))) {
+      for (FileTable table : only == null ? project.definition().tables() : List.<FileTable>of()) {
+        tables.add(
+            Finding.of(
+                table.name().text(),
+                () -> Units.count(source.schema(table.name()).columns().size(), "column")));
+      }
+      for (String name : only == null ? project.cubeNames() : List.of(only)) {
+        cubes.add(
+            Finding.of(name, () -> summary(CubeBinder.bind(project.cube(name), source::schema))));
+      }
+    }
+    if (format.isJson()) {
+      new JsonLine()
+          .with("tables", tables.stream().map(Finding::json).toList())
+          .with("cubes", cubes.stream().map(Finding::json).toList())
+          .print(cubeline.out());
+    } else {
+      tables.forEach(table -> cubeline.out().say("table " + table.name + ": " + table.summary));
+      cubes.forEach(cube -> cubeline.out().say("cube " + cube.name + ": " + cube.summary));
+    }
+    if (cubes.isEmpty()) {
+      cubeline.err().say("warning: The project has no cube. Define one in cubes/NAME.yaml.");
+    }
+    List<CubelineException> errors =
+        Stream.concat(tables.stream(), cubes.stream())
+            .map(Finding::error)
+            .filter(Objects::nonNull)
+            .toList();
+    // A broken table breaks its cubes with the same message.
+    errors.stream()
+        .map(CubelineException::getMessage)
+        .distinct()
+        .forEach(message -> cubeline.err().say("error: " + message));
+    return errors.stream().mapToInt(e -> e.code().exitStatus()).min().orElse(0);
+  }
+
+  private static String summary(CubeModel cube) {
+    return String.join(
+        ", ",
+        Units.count(cube.dimensions().size(), "dimension"),
+        Units.count(cube.measures().size(), "measure"),
+        Units.count(cube.lattice().ids().size(), "cuboid"));
+  }
+}
