@@ -42,6 +42,9 @@ public interface Source extends Closeable {
   /** The fingerprint of each day in the range that has fact rows now. */
   Map<LocalDate, Fingerprint> fingerprints(CubeModel cube, DayRange range) throws IOException;
 
+  /** Whether a lookup now has just the rows of a snapshot that was taken with this schema. */
+  boolean matchesSnapshot(TableSchema lookup, List<Path> snapshot) throws IOException;
+
   /**
    * Writes the range's flat table and the lookups' snapshots. A join that matches a row twice is
    * refused, and a source that changes meanwhile is not ready.

@@ -3,6 +3,7 @@ package io.cubeline.sources.files;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
+import com.google.common.base.CharMatcher;
 import io.cubeline.core.definition.FileTable;
 import io.cubeline.core.definition.Written;
 import io.cubeline.core.error.CubelineException;
@@ -132,16 +133,23 @@ final class CsvHead {
 
   /** Whether a space follows every delimiter, in the header and the rows alike. */
   private static boolean isPadded(Sample sample) {
-    List<Row> rows = sample.rows().stream().filter(row -> row.extent() > 1).toList();
-    return !rows.isEmpty()
-        && rows.stream()
-            .allMatch(
-                row -> {
-                  // A delimiter inside padded quotes parts a value, whose second half has no space.
-                  List<String> cells = row.cells().subList(1, row.extent());
-                  return cells.stream().anyMatch(cell -> cell.startsWith(" \""))
-                      || cells.stream().allMatch(cell -> cell.isEmpty() || cell.startsWith(" "));
-                });
+    List<List<String>> rows =
+        sample.rows().stream()
+            .filter(row -> row.extent() > 1)
+            .map(row -> row.cells().subList(1, row.extent()))
+            .toList();
+    if (rows.isEmpty() || !rows.get(0).stream().allMatch(cell -> cell.startsWith(" "))) {
+      return false;
+    }
+    // A value in quotes may have no space before them. One that has is parted at its delimiters.
+    CharMatcher quotable = CharMatcher.anyOf(sample.delimiter() + "\"\n");
+    return rows.stream()
+        .allMatch(
+            cells ->
+                cells.stream().anyMatch(cell -> cell.startsWith(" \""))
+                    || cells.stream()
+                        .allMatch(
+                            c -> c.isEmpty() || c.startsWith(" ") || quotable.matchesAnyOf(c)));
   }
 
   /** The header's position. What is above it is a title. */

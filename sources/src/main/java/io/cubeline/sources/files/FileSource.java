@@ -1,5 +1,7 @@
 package io.cubeline.sources.files;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.collect.Sets;
 import io.cubeline.core.definition.FileTable;
 import io.cubeline.core.definition.ProjectDefinition;
@@ -94,6 +96,25 @@ public final class FileSource implements Source {
   public Map<LocalDate, Fingerprint> fingerprints(CubeModel cube, DayRange range)
       throws IOException {
     return allFacts(cube).fingerprints(range);
+  }
+
+  @Override
+  public boolean matchesSnapshot(TableSchema lookup, List<Path> snapshot) throws IOException {
+    SourceTable table = table(lookup);
+    String columns = lookup.columns().stream().map(c -> Sql.name(c.name())).collect(joining(", "));
+    String digest = "SELECT (count(*), sum(hash(hash(" + columns + ")))) FROM ";
+    String then = digest + transfers.parquet(snapshot);
+    TableScan.Statement<List<Boolean>> comparison =
+        rows ->
+            db.query(
+                "SELECT (" + digest + "(" + rows + ")) IS NOT DISTINCT FROM (" + then + ")",
+                row -> row.getBoolean(1));
+    return whileUnchanged(
+        List.of(table),
+        () ->
+            new TableScan(table, table.files(), Dating.NONE, lookup.columns())
+                .run(DayRange.ALL, file -> false, comparison)
+                .get(0));
   }
 
   @Override

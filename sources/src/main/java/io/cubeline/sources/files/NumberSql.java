@@ -44,8 +44,14 @@ final class NumberSql {
             : "";
     return Sql.let(
         "t",
-        "replace(" + Shape.trimSql(text) + ", '−', '-')",
+        signed(Shape.trimSql(text)),
         "CASE WHEN regexp_matches(t, '\\d') THEN " + number + special + " END");
+  }
+
+  /** With a plain minus in front, for the typographer's −5 and the accountant's (5) and 5-. */
+  private static String signed(String text) {
+    String negative = Sql.text("^(?:−(.*)|\\((.*)\\)|(.*)-)$");
+    return "regexp_replace(" + text + ", " + negative + ", '-\\1\\2\\3')";
   }
 
   /** The number with a decimal point and no separators of thousands. */

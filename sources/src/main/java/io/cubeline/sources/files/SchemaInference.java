@@ -58,7 +58,7 @@ final class SchemaInference {
         bytes += file.size();
       }
     }
-    if (read.isEmpty() && table.definition().columns().isEmpty()) {
+    if (read.isEmpty() && table.definition().header()) {
       throw table
           .definition()
           .path()

@@ -14,7 +14,13 @@ import java.util.regex.Pattern;
  */
 enum Shape {
   /** Without a leading zero or plus, which mark ids and telephone numbers. */
-  WHOLE("-?(0|[1-9]\\d{0,17}|" + Part.nineteenDigits() + "|" + Part.SPACED + ")|" + Long.MIN_VALUE),
+  WHOLE(
+      "[-−]?(0|[1-9]\\d{0,17}|"
+          + Part.nineteenDigits()
+          + "|"
+          + Part.SPACED
+          + ")|"
+          + Long.MIN_VALUE),
   /** 1.234 */
   POINT_AMBIGUOUS(Part.LEAD + "\\.\\d{3}"),
   /** 1,234 */
@@ -67,9 +73,9 @@ enum Shape {
     static final String NOT_FINITE = "nan|[-+]?inf(inity)?";
     static final String WEEKDAY = "(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? +)?";
     static final String ZONE = "z|utc|gmt|(?:utc|gmt)?[-+]\\d\\d(?::?\\d\\d)?";
-    static final String LEAD = "[-+]?[1-9]\\d{0,2}";
+    static final String LEAD = "[-+−]?[1-9]\\d{0,2}";
     private static final String SPACED = "[1-9]\\d{0,2}([" + SPACES + "]\\d{3}){1,5}";
-    private static final String UNITS = "[-+]?(0|[1-9]\\d*|" + SPACED + ")?";
+    private static final String UNITS = "[-+−]?(0|[1-9]\\d*|" + SPACED + ")?";
     private static final String DAY = "\\d\\d?(st|nd|rd|th)?";
     private static final String MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*";
 

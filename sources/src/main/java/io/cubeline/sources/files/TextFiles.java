@@ -103,7 +103,9 @@ final class TextFiles {
   private CubelineException notText(DataFile file, long line) {
     return file.error(
         line,
-        ("This is not " + charset.name() + " text. Save it as that, or set encoding (such as")
+        ("This is not "
+                + charset.name()
+                + " text, or has a NUL. Save it as that, or set encoding (such as")
             + (" windows-1252 or utf-16le) or format for the table '" + table.name() + "'")
             + " in cubeline.yaml.");
   }

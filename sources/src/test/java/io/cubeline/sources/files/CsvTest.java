@@ -3,6 +3,7 @@ package io.cubeline.sources.files;
 import static io.cubeline.core.error.ErrorCode.BAD_DATA;
 import static io.cubeline.core.error.ErrorCode.BAD_DEFINITION;
 import static io.cubeline.core.error.ErrorCode.LIMIT_EXCEEDED;
+import static io.cubeline.core.error.ErrorCode.SOURCE_NOT_READY;
 import static io.cubeline.sources.files.TestProject.assertRefused;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
@@ -113,6 +114,21 @@ class CsvTest {
 
     assertThat(project.rows())
         .containsExactlyInAnyOrder("NULL", "NULL", "\\N", "null", "d ", "a,\"b\nc", "5\" disk");
+  }
+
+  @Test
+  void dropsTheSpacesAfterDelimitersOnlyIfAllHaveThem() throws IOException {
+    project.dimensions("s").file("data/a.csv", "k, s\n1, a\n2,\"b, c\"\n3, \"d,e\"\n");
+    assertThat(project.rows()).containsExactly("a", "b, c", "d,e");
+
+    assertThat(project.file("data/a.csv", "k, s\n1, a\n2,b\n").rows()).containsExactly(" a", "b");
+  }
+
+  @Test
+  void aTableOfEmptyFilesIsNotReady() throws IOException {
+    project.table("columns: {dt: date}").file("data/a.csv", "");
+
+    assertRefused(SOURCE_NOT_READY, project::rows).contains("data/a.csv is empty");
   }
 
   @Test

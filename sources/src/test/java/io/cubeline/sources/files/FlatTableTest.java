@@ -105,6 +105,20 @@ class FlatTableTest {
   }
 
   @Test
+  void tellsWhetherALookupStillMatchesItsSnapshot() throws IOException {
+    joined("left", "ms > 0");
+    var snapshot = project.build(FIRST).snapshots().get("videos").files();
+    try (FileSource source = project.source()) {
+      var videos = project.model(source).joins().get(0).table();
+
+      project.file("videos [1].csv", "genre;id\nlost;3\nnews;1\ndrama;2\n");
+      assertThat(source.matchesSnapshot(videos, snapshot)).isTrue();
+      project.file("videos [1].csv", "id,genre\n1,drama\n2,news\n3,lost\n");
+      assertThat(source.matchesSnapshot(videos, snapshot)).isFalse();
+    }
+  }
+
+  @Test
   void countsWhatInnerJoinsDrop() throws IOException {
     joined("inner", "page <> 'test'");
     FlatTable flat = project.build(FIRST.span(SECOND));
