@@ -163,7 +163,6 @@
           <exclusion><groupId>com.google.inject</groupId><artifactId>*</artifactId></exclusion>
           <exclusion><groupId>com.google.inject.extensions</groupId><artifactId>*</artifactId></exclusion>
           <exclusion><groupId>org.apache.hadoop</groupId><artifactId>hadoop-yarn-client</artifactId></exclusion>
-          <exclusion><groupId>org.apache.hadoop</groupId><artifactId>hadoop-hdfs-client</artifactId></exclusion>
         </exclusions>
       </dependency>
       <dependency>
@@ -184,7 +183,6 @@
           <exclusion><groupId>com.google.inject</groupId><artifactId>*</artifactId></exclusion>
           <exclusion><groupId>com.google.inject.extensions</groupId><artifactId>*</artifactId></exclusion>
           <exclusion><groupId>org.apache.hadoop</groupId><artifactId>hadoop-yarn-client</artifactId></exclusion>
-          <exclusion><groupId>org.apache.hadoop</groupId><artifactId>hadoop-hdfs-client</artifactId></exclusion>
         </exclusions>
       </dependency>
       <dependency>
