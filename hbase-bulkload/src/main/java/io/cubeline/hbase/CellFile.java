@@ -1,5 +1,7 @@
 package io.cubeline.hbase;
 
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.hadoop.fs.FSDataInputStream;
 import io.cubeline.core.error.CubelineException;
 import io.cubeline.core.storage.Format;
 import io.cubeline.core.storage.StoredFile;
@@ -33,8 +35,7 @@ final class CellFile implements Closeable {
   CellFile(Warehouse warehouse, StoredFile file) throws IOException {
     path = warehouse.locate(file);
     configuration = warehouse.configuration();
-    // HBase checks an HFile's checksums only when it reads through its own file system class.
-    FileSystem checked = new ChecksummingFileSystem(warehouse.fileSystem());
+    FileSystem checked = new StrictFileSystem(warehouse.fileSystem());
     reader =
         guard(
             path,
@@ -107,7 +108,14 @@ final class CellFile implements Closeable {
 
     private @Nullable Cell seek(Cell key) {
       positioned = guard(path, () -> moveTo(key));
-      return positioned ? scanner.getCell() : null;
+      if (positioned) {
+        return scanner.getCell();
+      }
+      // Where the data ends is in the trailer, which has no checksum. The last key has one.
+      if (reader.getComparator().compare(reader.getLastKey().orElseThrow(), key) >= 0) {
+        throw Format.damaged(path, "it ends early", null);
+      }
+      return null;
     }
 
     /** Moves to the first cell at or after the key, and returns false if there is none. */
@@ -144,14 +152,29 @@ final class CellFile implements Closeable {
     }
   }
 
-  private static final class ChecksummingFileSystem extends HFileSystem {
-    ChecksummingFileSystem(FileSystem fileSystem) {
+  /**
+   * Makes HBase check an HFile's checksums, and fail if they are wrong. It checks them only through
+   * its own file system class. On a mismatch it opens the file again and reads on unchecked,
+   * trusting the file system to notice damage, which a local disk does not.
+   */
+  private static final class StrictFileSystem extends HFileSystem {
+    private final AtomicBoolean opened = new AtomicBoolean();
+
+    StrictFileSystem(FileSystem fileSystem) {
       super(fileSystem);
     }
 
     @Override
     public boolean useHBaseChecksum() {
       return true;
+    }
+
+    @Override
+    public FSDataInputStream open(Path path, int bufferSize) throws IOException {
+      if (opened.getAndSet(true)) {
+        throw new IOException("A checksum does not match");
+      }
+      return super.open(path, bufferSize);
     }
   }
 }

@@ -22,7 +22,8 @@ public final class Warehouse {
   public Warehouse(Configuration configuration, Path root) throws IOException {
     this.configuration = configuration;
     this.fileSystem = root.getFileSystem(configuration);
-    this.root = fileSystem.makeQualified(root);
+    // Through its text, which drops the trailing slash that a folder's URI may have.
+    this.root = fileSystem.makeQualified(new Path(root.toString()));
   }
 
   /** The {@code local} target's warehouse. Nothing is created until something is written. */
