@@ -21,7 +21,7 @@ final class ColumnRoles {
   private static final Pattern ID = words("id|uid|uuid|guid|key|sku|user|customer|email|account");
   private static final Pattern CODE =
       words(
-          "code|no|zip|postcode|phone|year|quarter|month|week|weekday|hour|status|type|level|version|flag|is");
+          "code|no|nr|zip|postcode|phone|year|quarter|month|week|weekday|hour|status|type|level|version|flag|is");
   private static final Pattern QUANTITY =
       words(
           "qty|quantity|count|units|items|clicks|views|ms|seconds|minutes|duration|bytes|weight|distance");

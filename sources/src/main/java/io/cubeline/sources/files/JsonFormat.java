@@ -46,15 +46,11 @@ final class JsonFormat implements FileFormat {
     if (texts.length(file) == 0) {
       return FileLayout.EMPTY;
     }
-    String dates = "(" + Shape.bitsSql("cell") + ") & " + Shapes.DATES.bits();
+
     String shape =
         ("CASE WHEN kind = 'NULL' THEN 0 WHEN kind = 'BOOLEAN' THEN " + Shape.BOOLEAN.bit())
             + (" WHEN kind IN ('ARRAY', 'OBJECT') THEN " + Shape.NESTED.bit())
-            + (" WHEN kind = 'VARCHAR' THEN coalesce(nullif("
-                + dates
-                + ", 0), "
-                + Shape.TEXT.bit()
-                + ")")
+            + (" WHEN kind = 'VARCHAR' THEN " + Shape.dateBitsSql("cell"))
             + (" WHEN " + Sql.matches("cell", Shape.WHOLE.regex()) + " THEN " + Shape.WHOLE.bit())
             + (" WHEN " + Sql.matches("cell", "-?\\d+") + " THEN " + Shape.TEXT.bit())
             + (" ELSE " + Shape.POINT_FRACTION.bit() + " END");

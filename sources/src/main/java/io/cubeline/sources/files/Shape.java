@@ -157,6 +157,13 @@ enum Shape {
         + " ELSE 0 END END";
   }
 
+  /** As {@link #bitsSql}, for a value that is text unless it is a date. */
+  static String dateBitsSql(String value) {
+    List<String> dates = MATCHED.stream().filter(Shapes.DATES::hasAny).map(Shape::regex).toList();
+    return ("CASE WHEN " + Sql.matches(value, padded(String.join("|", dates))))
+        + (" THEN " + bitsSql(value) + " ELSE " + TEXT.bit() + " END");
+  }
+
   private static String padded(String regex) {
     return "[" + PADDING + "]*(?:" + regex + ")[" + PADDING + "]*";
   }

@@ -17,8 +17,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -248,6 +252,20 @@ class FlatTableTest {
     Files.delete(project.folder.resolve("cache"));
     project.file("cache", "a file in the folder's place");
     assertThat(fingerprints()).isEqualTo(right);
+  }
+
+  @Test
+  void sourcesMayFillOneCacheAtOnce() throws Exception {
+    ExecutorService pool = Executors.newFixedThreadPool(4);
+    try {
+      Callable<Map<LocalDate, Fingerprint>> task = this::fingerprints;
+      for (var result : pool.invokeAll(Collections.nCopies(4, task))) {
+        assertThat(result.get()).hasSize(2).isEqualTo(fingerprints());
+      }
+    } finally {
+      pool.shutdown();
+    }
+    assertThat(cacheEntries()).hasSize(2);
   }
 
   private List<Path> cacheEntries() throws IOException {

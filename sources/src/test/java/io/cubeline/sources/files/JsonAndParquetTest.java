@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -68,6 +70,16 @@ class JsonAndParquetTest {
         .startsWith("data/a.jsonl, line 2: This is not valid JSON");
     json("{'s':'a','n':1}\n17\n");
     assertRefused(BAD_DATA, project::rows).startsWith("data/a.jsonl, line 2: '17'");
+  }
+
+  @Test
+  void refusesKeysThatAreData() throws IOException {
+    json(
+        IntStream.rangeClosed(0, 10_000)
+            .mapToObj(i -> "{'k" + i + "':1}\n")
+            .collect(Collectors.joining()));
+
+    assertRefused(BAD_DATA, project::schema).contains("10,000 different keys");
   }
 
   @Test
