@@ -34,6 +34,7 @@ import picocli.CommandLine.ScopeType;
       PlanCommand.class,
       BuildCommand.class,
       StepCommand.class,
+      StatusCommand.class,
       QueryCommand.class,
       ExplainCommand.class
     },

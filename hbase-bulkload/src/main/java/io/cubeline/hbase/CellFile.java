@@ -1,7 +1,5 @@
 package io.cubeline.hbase;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import org.apache.hadoop.fs.FSDataInputStream;
 import io.cubeline.core.error.CubelineException;
 import io.cubeline.core.storage.Format;
 import io.cubeline.core.storage.StoredFile;
@@ -9,7 +7,9 @@ import io.cubeline.core.storage.Warehouse;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.Cell;
