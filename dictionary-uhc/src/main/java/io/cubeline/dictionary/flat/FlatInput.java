@@ -12,37 +12,48 @@ import io.cubeline.sources.parquet.BatchReader;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 
 /**
  * The flat table, as a MapReduce input of column batches.
  *
- * @param rowGroups its units of splitting, in order
+ * @param pieces its row groups that have rows, in order
  */
-public record FlatInput(List<RowGroup> rowGroups) {
+public record FlatInput(List<Piece> pieces) {
   /** About what a value takes on its way through a mapper. */
   private static final int BYTES_PER_VALUE = 4;
 
   public FlatInput {
-    rowGroups = List.copyOf(rowGroups);
+    pieces = List.copyOf(pieces);
   }
 
-  /** One of a Parquet file's row groups. */
-  public record RowGroup(StoredFile file, int number, long rows) {}
+  /** A Parquet file's row group, or a part of one. */
+  public record Piece(StoredFile file, BatchReader.Rows rows) {
+    Stream<Piece> cut(long most) {
+      return LongStream.iterate(rows.from(), from -> from < rows.to(), from -> from + most)
+          .mapToObj(
+              from -> new BatchReader.Rows(rows.rowGroup(), from, Math.min(rows.to(), from + most)))
+          .map(part -> new Piece(file, part));
+    }
+  }
 
   /** One mapper's share. */
-  public record Split(List<RowGroup> rowGroups, List<TableSchema.Column> columns) {}
+  public record Split(List<Piece> pieces, List<TableSchema.Column> columns) {}
 
   public static FlatInput of(Warehouse warehouse, List<Path> files) throws IOException {
-    List<RowGroup> rowGroups = new ArrayList<>();
+    List<Piece> pieces = new ArrayList<>();
     for (Path path : files) {
       StoredFile file = StoredFile.of(warehouse, path);
       List<Long> sizes = BatchReader.rowGroupSizes(warehouse.configuration(), path);
       for (int number = 0; number < sizes.size(); number++) {
-        rowGroups.add(new RowGroup(file, number, sizes.get(number)));
+        if (sizes.get(number) > 0) {
+          pieces.add(new Piece(file, new BatchReader.Rows(number, 0, sizes.get(number))));
+        }
       }
     }
-    return new FlatInput(rowGroups);
+    return new FlatInput(pieces);
   }
 
   /** The flat table's column that holds one of the cube's expressions. */
@@ -52,18 +63,23 @@ public record FlatInput(List<RowGroup> rowGroups) {
   }
 
   public long rows() {
-    return rowGroups.stream().mapToLong(RowGroup::rows).sum();
+    return pieces.stream().mapToLong(piece -> piece.rows.count()).sum();
   }
 
   public long bytes() {
-    return rowGroups.stream().map(RowGroup::file).distinct().mapToLong(StoredFile::bytes).sum();
+    return pieces.stream().map(Piece::file).distinct().mapToLong(StoredFile::bytes).sum();
   }
 
-  /** The splits of a job that reads these columns with {@link FlatInputFormat}. */
+  /**
+   * The splits of a job that reads these columns with {@link FlatInputFormat}. A row group is cut
+   * only if it is more than a mapper's share, since a mapper decodes the rows that it skips.
+   */
   public List<Split> splits(List<TableSchema.Column> columns, Tuning tuning) {
     int mappers = tuning.tasksFor(rows() * columns.size() * BYTES_PER_VALUE);
-    return Balance.inOrder(rowGroups, RowGroup::rows, mappers).stream()
-        .map(share -> new Split(share, columns))
+    long share = (rows() + mappers - 1) / mappers;
+    List<Piece> cut = pieces.stream().flatMap(piece -> piece.cut(share)).toList();
+    return Balance.inOrder(cut, piece -> piece.rows.count(), mappers).stream()
+        .map(own -> new Split(own, columns))
         .toList();
   }
 }

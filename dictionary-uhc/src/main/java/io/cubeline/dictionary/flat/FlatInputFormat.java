@@ -30,20 +30,20 @@ public final class FlatInputFormat extends PlannedInputFormat<FlatInput.Split, C
   private static final class SplitReader implements Reader<ColumnBatch> {
     private final Warehouse warehouse;
     private final List<TableSchema.Column> columns;
-    private final Iterator<Map.Entry<StoredFile, List<Integer>>> files;
+    private final Iterator<Map.Entry<StoredFile, List<BatchReader.Rows>>> files;
     private final long rows;
     private long rowsRead;
     private @Nullable BatchReader file;
 
     SplitReader(Warehouse warehouse, FlatInput.Split split) {
-      Map<StoredFile, List<Integer>> byFile = new LinkedHashMap<>();
-      for (FlatInput.RowGroup group : split.rowGroups()) {
-        byFile.computeIfAbsent(group.file(), unused -> new ArrayList<>()).add(group.number());
+      Map<StoredFile, List<BatchReader.Rows>> byFile = new LinkedHashMap<>();
+      for (FlatInput.Piece piece : split.pieces()) {
+        byFile.computeIfAbsent(piece.file(), unused -> new ArrayList<>()).add(piece.rows());
       }
       this.warehouse = warehouse;
       this.columns = split.columns();
       this.files = byFile.entrySet().iterator();
-      this.rows = new FlatInput(split.rowGroups()).rows();
+      this.rows = new FlatInput(split.pieces()).rows();
     }
 
     @Override
@@ -58,7 +58,7 @@ public final class FlatInputFormat extends PlannedInputFormat<FlatInput.Split, C
         if (!files.hasNext()) {
           return null;
         }
-        Map.Entry<StoredFile, List<Integer>> next = files.next();
+        Map.Entry<StoredFile, List<BatchReader.Rows>> next = files.next();
         Path path = warehouse.locate(next.getKey());
         file = new BatchReader(warehouse.configuration(), path, next.getValue(), columns);
       }

@@ -2,16 +2,19 @@ package io.cubeline.query.route;
 
 import io.cubeline.core.model.CubeModel;
 import io.cubeline.core.type.DataType;
+import io.cubeline.expressions.term.Functions;
 import io.cubeline.expressions.term.Op;
 import io.cubeline.expressions.term.Term;
 import io.cubeline.expressions.term.Terms;
 import io.cubeline.query.cubes.Definition;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +24,9 @@ final class DimensionTerms {
 
   /** Those that are chains of AND or OR, which a longer chain may have among its links. */
   private final Map<Term, Term> chains = new LinkedHashMap<>();
+
+  /** Those that are concatenations, by the keys of their parts. A longer one may hold them too. */
+  private final Map<List<String>, Term> concatenations = new LinkedHashMap<>();
 
   DimensionTerms(Definition definition) {
     List<CubeModel.Dimension> dimensions = definition.model().dimensions();
@@ -42,6 +48,9 @@ final class DimensionTerms {
     known.putIfAbsent(Conditions.key(term), overDimensions);
     if (term.is(Op.AND) || term.is(Op.OR)) {
       chains.put(term, overDimensions);
+    } else if (term.is(Op.CONCAT)) {
+      concatenations.put(
+          term.split(Op.CONCAT).stream().map(Conditions::key).toList(), overDimensions);
     }
   }
 
@@ -71,12 +80,33 @@ final class DimensionTerms {
       return term;
     }
     Term found = known.get(Conditions.key(term));
+    if (found == null && term.is(Op.CONCAT)) {
+      return concatenation(term.split(Op.CONCAT));
+    }
     if (found != null || !(term instanceof Term.Call call && (call.is(Op.AND) || call.is(Op.OR)))) {
       return found;
     }
     List<Term> links = new ArrayList<>();
     gather(call.op(), call.split(call.op())).forEach(link -> links.add(rewrite(link)));
     return call.is(Op.AND) ? Terms.and(links) : Terms.or(links);
+  }
+
+  private Term concatenation(List<Term> parts) {
+    List<String> keys = parts.stream().map(Conditions::key).toList();
+    List<Term> rewritten = new ArrayList<>();
+    for (int next = 0; next < parts.size(); ) {
+      List<String> rest = keys.subList(next, keys.size());
+      Optional<Map.Entry<List<String>, Term>> longest =
+          concatenations.entrySet().stream()
+              .filter(
+                  run ->
+                      rest.subList(0, Math.min(rest.size(), run.getKey().size()))
+                          .equals(run.getKey()))
+              .max(Comparator.comparingInt(run -> run.getKey().size()));
+      rewritten.add(longest.isPresent() ? longest.get().getValue() : rewrite(parts.get(next)));
+      next += longest.map(run -> run.getKey().size()).orElse(1);
+    }
+    return Functions.apply("concat", rewritten);
   }
 
   /** Puts a dimension in place of the links of a chain that together make it up. */

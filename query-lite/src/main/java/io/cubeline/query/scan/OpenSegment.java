@@ -60,6 +60,15 @@ public final class OpenSegment implements Closeable {
     return model.dimensions().get(dimension).expression().type();
   }
 
+  /** NULL's, except in the partition, where a row without a value is in no segment. */
+  int lowestId(int dimension) {
+    CubeModel.Partition partition = model.partition();
+    boolean dated =
+        partition != null
+            && partition.expression().equals(model.dimensions().get(dimension).expression());
+    return StoredDictionary.NULL_ID + (dated ? 1 : 0);
+  }
+
   int highestId(int dimension) {
     return dictionaries.get(dimension).size();
   }

@@ -66,7 +66,7 @@ public final class SegmentScan {
     for (int dimension : cuboid.dimensions()) {
       RoaringBitmap ids = allowedIds(dimension, unsettled);
       allowed.add(ids);
-      if (ids.getLongCardinality() <= segment.highestId(dimension)) {
+      if (ids.getLongCardinality() <= segment.highestId(dimension) - segment.lowestId(dimension)) {
         filters.add(maker.among(dimension, ids));
         narrowed = allowed.size();
       }
@@ -85,7 +85,8 @@ public final class SegmentScan {
 
   /** Finds the ids that a dimension may have, and takes away the conditions that they settle. */
   private RoaringBitmap allowedIds(int dimension, List<Term> unsettled) throws IOException {
-    RoaringBitmap ids = RoaringBitmap.bitmapOfRange(0, segment.highestId(dimension) + 1L);
+    RoaringBitmap ids =
+        RoaringBitmap.bitmapOfRange(segment.lowestId(dimension), segment.highestId(dimension) + 1L);
     for (var conditions = unsettled.iterator(); conditions.hasNext(); ) {
       Term condition = conditions.next();
       List<Integer> used = CuboidQuery.dimensionsOf(Stream.of(condition));
@@ -119,7 +120,8 @@ public final class SegmentScan {
       String first = show(dimension, range.first());
       if (range.first() == range.last()) {
         text.add(segment.name(dimension) + " = " + first);
-      } else if (range.first() > 0 || range.last() < segment.highestId(dimension)) {
+      } else if (range.first() > segment.lowestId(dimension)
+          || range.last() < segment.highestId(dimension)) {
         text.add(
             segment.name(dimension) + " from " + first + " to " + show(dimension, range.last()));
       }

@@ -1,5 +1,7 @@
 package io.cubeline.sources.parquet;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import io.cubeline.core.model.TableSchema;
 import java.io.Closeable;
 import java.io.IOException;
@@ -19,27 +21,34 @@ import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
 import org.jspecify.annotations.Nullable;
 
-/** Reads some columns of some row groups of a flat table's file, in batches. */
+/** Reads some columns of some rows of a flat table's file, in batches. */
 public final class BatchReader implements Closeable {
   /** Few enough that a batch's columns stay in the processor's cache. */
   private static final int BATCH_ROWS = 16_384;
 
   private final ParquetFileReader file;
   private final List<TableSchema.Column> columns;
-  private final Iterator<Integer> rowGroups;
+  private final Iterator<Rows> ranges;
   private final List<ChunkReader> chunks = new ArrayList<>();
   private long rowsLeft;
 
-  /** Opens a file to read the row groups with these numbers. */
+  /** The rows of one row group, from one up to but not including another. */
+  public record Rows(int rowGroup, long from, long to) {
+    public Rows {
+      checkArgument(from >= 0 && from < to, "the rows from %s to %s", from, to);
+    }
+
+    public long count() {
+      return to - from;
+    }
+  }
+
   public BatchReader(
-      Configuration configuration,
-      Path path,
-      List<Integer> rowGroups,
-      List<TableSchema.Column> columns)
+      Configuration configuration, Path path, List<Rows> ranges, List<TableSchema.Column> columns)
       throws IOException {
     this.file = open(configuration, path);
     this.columns = List.copyOf(columns);
-    this.rowGroups = List.copyOf(rowGroups).iterator();
+    this.ranges = List.copyOf(ranges).iterator();
     MessageType schema = file.getFileMetaData().getSchema();
     List<Type> wanted =
         columns.stream().map(TableSchema.Column::name).distinct().map(schema::getType).toList();
@@ -62,17 +71,27 @@ public final class BatchReader implements Closeable {
 
   /** The next batch, or null after the last. */
   public @Nullable ColumnBatch next() throws IOException {
-    while (rowsLeft == 0) {
-      if (!rowGroups.hasNext()) {
+    if (rowsLeft == 0) {
+      if (!ranges.hasNext()) {
         return null;
       }
-      openRowGroup(rowGroups.next());
+      Rows range = ranges.next();
+      openRowGroup(range.rowGroup);
+      for (long skipped = 0; skipped < range.from; ) {
+        skipped += read(range.from - skipped).rows();
+      }
+      rowsLeft = range.count();
     }
-    int rows = (int) Math.min(BATCH_ROWS, rowsLeft);
+    ColumnBatch batch = read(rowsLeft);
+    rowsLeft -= batch.rows();
+    return batch;
+  }
+
+  private ColumnBatch read(long atMost) throws IOException {
+    int rows = (int) Math.min(BATCH_ROWS, atMost);
     for (ChunkReader chunk : chunks) {
       rows = Math.min(rows, chunk.rowsInPage());
     }
-    rowsLeft -= rows;
     List<ColumnVector> vectors = new ArrayList<>();
     for (TableSchema.Column column : columns) {
       // A column that is asked for twice has one reader, and is read once.
@@ -84,11 +103,7 @@ public final class BatchReader implements Closeable {
 
   private void openRowGroup(int number) throws IOException {
     BlockMetaData metadata = file.getRowGroups().get(number);
-    rowsLeft = metadata.getRowCount();
     chunks.clear();
-    if (rowsLeft == 0) {
-      return;
-    }
     PageReadStore pages = file.readRowGroup(number);
     MessageType schema = file.getFileMetaData().getSchema();
     for (TableSchema.Column column : columns) {

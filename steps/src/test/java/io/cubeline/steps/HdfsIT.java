@@ -1,0 +1,87 @@
+package io.cubeline.steps;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.cubeline.core.catalog.LiveSegment;
+import io.cubeline.core.lattice.Cuboid;
+import io.cubeline.core.storage.CommitChain;
+import io.cubeline.core.storage.LocalDisk;
+import io.cubeline.core.storage.Warehouse;
+import io.cubeline.core.time.DayRange;
+import io.cubeline.jobs.Tuning;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hdfs.MiniDFSCluster;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The steps assume no local disk: the same build, with its warehouse on a real HDFS. */
+class HdfsIT {
+  private static final DayRange DAY = DayRange.of(LocalDate.of(2024, 3, 1));
+
+  @TempDir static Path folder;
+  private static MiniDFSCluster hdfs;
+
+  @BeforeAll
+  static void startHdfs() throws IOException {
+    hdfs = new MiniDFSCluster.Builder(new Configuration(), folder.resolve("hdfs").toFile()).build();
+    hdfs.waitActive();
+  }
+
+  @AfterAll
+  static void stopHdfs() {
+    hdfs.close();
+  }
+
+  @Test
+  void aCubeIsBuiltAndRead() throws IOException {
+    String cube =
+        """
+        fact: sales
+        partition: dt
+        dimensions: [shop, item]
+        high_cardinality: {item: 2}
+        measures: [count(*), count(distinct buyer)]
+        """;
+    try (TestProject project =
+        new TestProject(folder.resolve("project"), "{dt: date}", cube, warehouse())) {
+      project.write(
+          "data/1.csv",
+          IntStream.range(0, 600)
+              .mapToObj(i -> "2024-03-01,s" + i % 2 + ",i" + i % 50 + ",b" + i % 30 + "\n")
+              .collect(joining("", "dt,shop,item,buyer\n", "")));
+      project.tune(new Tuning(2, 1, 1 << 20, 1 << 20, 1 << 16, 1000));
+
+      LiveSegment segment = project.build(DAY);
+
+      assertThat(project.read(segment, new Cuboid(0b10, 2)))
+          .isEqualTo(Map.of(List.of("s0"), List.of(300L, 15L), List.of("s1"), List.of(300L, 15L)));
+      assertThat(project.published()).hasSize(50);
+      assertThat(folder.resolve("project/.cubeline")).doesNotExist();
+    }
+  }
+
+  @Test
+  void aCommitNeverReplacesAnother() throws IOException {
+    Warehouse warehouse = warehouse();
+    CommitChain<String> chain =
+        new CommitChain<>(warehouse.fileSystem(), warehouse.resolve("chain"), String.class);
+
+    assertThat(chain.tryCommit(1, "first")).isTrue();
+    assertThat(chain.tryCommit(1, "second")).isFalse();
+    assertThat(chain.after(0)).containsExactly("first");
+  }
+
+  private static Warehouse warehouse() throws IOException {
+    return new Warehouse(
+        LocalDisk.configuration(), new org.apache.hadoop.fs.Path(hdfs.getURI() + "/warehouse"));
+  }
+}
