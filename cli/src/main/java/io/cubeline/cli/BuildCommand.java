@@ -6,10 +6,10 @@ import io.cubeline.cli.output.Units;
 import io.cubeline.core.catalog.LiveSegment;
 import io.cubeline.core.definition.CubeDefinition;
 import io.cubeline.core.definition.Project;
-import io.cubeline.core.storage.Warehouse;
-import io.cubeline.sources.Source;
+import io.cubeline.sources.files.FileSource;
 import io.cubeline.steps.BuildRequest;
 import io.cubeline.steps.Builder;
+import io.cubeline.steps.Site;
 import java.io.IOException;
 import java.util.Optional;
 import picocli.CommandLine.Command;
@@ -55,10 +55,10 @@ final class BuildCommand implements Subcommand {
   /** Runs all steps, and shows them as they go. */
   static Optional<LiveSegment> build(
       CubelineCommand cubeline, Project project, BuildRequest request) throws IOException {
-    Warehouse warehouse = Warehouse.local(project.definition().folder());
-    try (Source source = cubeline.source(project, warehouse);
+    FileSource.preload();
+    try (Site site = cubeline.site(project);
         BuildProgress progress = new BuildProgress(cubeline)) {
-      return new Builder(warehouse, source).build(request, progress);
+      return new Builder(site).build(request, progress);
     }
   }
 

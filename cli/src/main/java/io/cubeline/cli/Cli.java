@@ -67,7 +67,7 @@ final class Cli {
     }
     if (commands.stream().noneMatch(CommandLine::isUsageHelpRequested)
         && last.getCommand() instanceof Subcommand command) {
-      root.checkTarget();
+
       return command.run(root);
     }
     last.getCommandSpec()

@@ -2,15 +2,12 @@ package io.cubeline.cli;
 
 import io.cubeline.cli.output.Output;
 import io.cubeline.cli.output.ShellWords;
+import io.cubeline.core.cluster.Target;
 import io.cubeline.core.definition.Project;
-import io.cubeline.core.error.CubelineException;
-import io.cubeline.core.error.ErrorCode;
-import io.cubeline.core.storage.Warehouse;
 import io.cubeline.query.Cubes;
 import io.cubeline.query.QueryEngine;
 import io.cubeline.query.QueryLimits;
-import io.cubeline.sources.Source;
-import io.cubeline.sources.files.FileSource;
+import io.cubeline.steps.Site;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -50,7 +47,6 @@ import picocli.CommandLine.ScopeType;
       "75 not now, but a retry may help; 1 anything else."
     })
 final class CubelineCommand {
-  private static final String LOCAL = "local";
 
   private final Environment environment;
   private @Nullable String log;
@@ -125,12 +121,31 @@ final class CubelineCommand {
     return Project.load(folder());
   }
 
-  Source source(Project project, Warehouse warehouse) {
-    return new FileSource(project.definition(), warehouse.configuration(), warehouse.sourceCache());
+  /** The target in use, with its secrets. */
+  Target target(Project project) {
+    String name = targetName();
+    if (name.equalsIgnoreCase(Target.LOCAL)) {
+      return Target.local(project.definition());
+    }
+    return project.targets().resolve(name, environment.variables());
   }
 
-  QueryEngine engine(QueryLimits limits) throws IOException {
-    return new QueryEngine(Warehouse.local(folder()), Cubes.of(project()), limits);
+  /** Whether the target in use has an HBase cluster. It needs neither secrets nor servers. */
+  boolean servesFromHBase(Project project) {
+    String name = targetName();
+    return !name.equalsIgnoreCase(Target.LOCAL)
+        && (name.equalsIgnoreCase(Target.SANDBOX)
+            || project.targets().unresolved(name).hbase() != null);
+  }
+
+  Site site(Project project) throws IOException {
+    return Site.open(project.definition(), target(project));
+  }
+
+  QueryEngine engine(Project project, QueryLimits limits) throws IOException {
+    try (Site site = site(project)) {
+      return new QueryEngine(site.warehouse(), Cubes.of(project), limits);
+    }
   }
 
   /** The log of the build that this command runs, to be named if the command fails. */
@@ -142,18 +157,9 @@ final class CubelineCommand {
     log = file;
   }
 
-  void checkTarget() {
+  String targetName() {
     String name =
         target != null ? target : environment.variables().getOrDefault("CUBELINE_TARGET", "");
-    if (!name.isEmpty() && !name.equalsIgnoreCase(LOCAL)) {
-      throw new CubelineException(
-          ErrorCode.BAD_CALL,
-          (target != null ? "--target" : "CUBELINE_TARGET")
-              + " names the target '"
-              + name
-              + "', but this version has only '"
-              + LOCAL
-              + "'. Use that, or leave it out.");
-    }
+    return name.isEmpty() ? Target.LOCAL : name;
   }
 }

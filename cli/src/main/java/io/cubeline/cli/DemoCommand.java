@@ -4,10 +4,9 @@ import com.google.common.base.Stopwatch;
 import io.cubeline.cli.output.Output;
 import io.cubeline.core.definition.CubeDefinition;
 import io.cubeline.core.definition.Project;
-import io.cubeline.core.storage.Warehouse;
 import io.cubeline.examples.Example;
-import io.cubeline.query.Cubes;
 import io.cubeline.query.QueryEngine;
+import io.cubeline.query.QueryLimits;
 import io.cubeline.steps.BuildRequest;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -40,7 +39,7 @@ final class DemoCommand implements Subcommand {
     BuildRequest request = BuildRequest.anew(cube, example.days(), false);
     out.say(BuildCommand.summary(cube, BuildCommand.build(cubeline, project, request), time));
 
-    try (QueryEngine engine = new QueryEngine(Warehouse.local(folder), Cubes.of(project))) {
+    try (QueryEngine engine = cubeline.engine(project, QueryLimits.DEFAULT)) {
       for (Example.Query query : example.queries()) {
         out.say("\n-- " + query.title() + "\n" + query.sql() + ";\n");
         QueryCommand.answer(cubeline, engine, query.sql(), QueryCommand.Format.TABLE);

@@ -26,7 +26,7 @@ final class ExplainCommand implements Subcommand {
 
   @Override
   public int run(CubelineCommand cubeline) throws IOException {
-    try (QueryEngine engine = cubeline.engine(QueryLimits.DEFAULT)) {
+    try (QueryEngine engine = cubeline.engine(cubeline.project(), QueryLimits.DEFAULT)) {
       Script script =
           new Script(cubeline, format.isJson(), sql -> show(cubeline, engine.explain(sql)));
       if (!input.isInteractive(cubeline)) {

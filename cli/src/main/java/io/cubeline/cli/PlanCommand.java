@@ -5,6 +5,7 @@ import io.cubeline.cli.output.Output;
 import io.cubeline.cli.output.Table;
 import io.cubeline.cli.output.Units;
 import io.cubeline.core.definition.CubeDefinition;
+import io.cubeline.core.definition.Project;
 import io.cubeline.core.lattice.Cuboid;
 import io.cubeline.core.plan.Step;
 import io.cubeline.core.plan.StepGraph;
@@ -27,7 +28,9 @@ final class PlanCommand implements Subcommand {
 
   @Override
   public int run(CubelineCommand cubeline) {
-    CubeDefinition cube = cubeline.project().cube(name);
+    Project project = cubeline.project();
+    cubeline.servesFromHBase(project);
+    CubeDefinition cube = project.cube(name);
     StepGraph graph = StepGraph.of(cube.cuboids(), CubeBinder.hasExactDistinct(cube));
     if (format.isJson()) {
       new JsonLine()

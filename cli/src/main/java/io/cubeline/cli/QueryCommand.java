@@ -45,7 +45,7 @@ final class QueryCommand implements Subcommand {
 
   @Override
   public int run(CubelineCommand cubeline) throws IOException {
-    try (QueryEngine engine = cubeline.engine(limits.limits())) {
+    try (QueryEngine engine = cubeline.engine(cubeline.project(), limits.limits())) {
       Script script =
           new Script(cubeline, format == Format.JSON, sql -> answer(cubeline, engine, sql, format));
       if (!input.isInteractive(cubeline)) {

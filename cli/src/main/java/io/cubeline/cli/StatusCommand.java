@@ -8,11 +8,10 @@ import io.cubeline.cli.output.Table;
 import io.cubeline.cli.output.Units;
 import io.cubeline.core.definition.CubeDefinition;
 import io.cubeline.core.definition.Project;
-import io.cubeline.core.storage.Warehouse;
 import io.cubeline.core.time.DayRange;
 import io.cubeline.operations.CubeStatus;
 import io.cubeline.operations.CubeStatus.SegmentStatus;
-import io.cubeline.sources.Source;
+import io.cubeline.steps.Site;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
@@ -34,10 +33,10 @@ final class StatusCommand implements Subcommand {
   public int run(CubelineCommand cubeline) throws IOException {
     Project project = cubeline.project();
     CubeDefinition cube = project.cube(name);
-    Warehouse warehouse = Warehouse.local(cubeline.folder());
+
     CubeStatus status;
-    try (Source source = cubeline.source(project, warehouse)) {
-      status = CubeStatus.of(cube, warehouse, source);
+    try (Site site = cubeline.site(project)) {
+      status = CubeStatus.of(cube, site.warehouse(), site.source());
     }
     if (format.isJson()) {
       new JsonLine()

@@ -7,11 +7,10 @@ import io.cubeline.core.error.ErrorCode;
 import io.cubeline.core.error.Spelling;
 import io.cubeline.core.plan.Step;
 import io.cubeline.core.plan.StepGraph;
-import io.cubeline.core.storage.Warehouse;
 import io.cubeline.expressions.CubeBinder;
-import io.cubeline.sources.Source;
 import io.cubeline.steps.BuildRequest;
 import io.cubeline.steps.Builder;
+import io.cubeline.steps.Site;
 import java.io.IOException;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -59,10 +58,9 @@ final class StepCommand implements Subcommand {
     }
     BuildRequest request =
         new BuildRequest(cube, range.of(cube).orElse(null), runId, range.allowsEmpty());
-    Warehouse warehouse = Warehouse.local(cubeline.folder());
-    try (Source source = cubeline.source(project, warehouse);
+    try (Site site = cubeline.site(project);
         BuildProgress progress = new BuildProgress(cubeline)) {
-      new Builder(warehouse, source).step(step, request, progress);
+      new Builder(site).step(step, request, progress);
     }
     return 0;
   }

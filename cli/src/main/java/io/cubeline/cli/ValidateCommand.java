@@ -6,9 +6,9 @@ import io.cubeline.core.definition.FileTable;
 import io.cubeline.core.definition.Project;
 import io.cubeline.core.error.CubelineException;
 import io.cubeline.core.model.CubeModel;
-import io.cubeline.core.storage.Warehouse;
 import io.cubeline.expressions.CubeBinder;
 import io.cubeline.sources.Source;
+import io.cubeline.steps.Site;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -57,7 +57,8 @@ final class ValidateCommand implements Subcommand {
     Project project = cubeline.project();
     List<Finding> tables = new ArrayList<>();
     List<Finding> cubes = new ArrayList<>();
-    try (Source source = cubeline.source(project, Warehouse.local(cubeline.folder()))) {
+    try (Site site = cubeline.site(project)) {
+      Source source = site.source();
       for (FileTable table : only == null ? project.definition().tables() : List.<FileTable>of()) {
         tables.add(
             Finding.of(

@@ -57,7 +57,7 @@ class DefinitionCommandsTest {
   }
 
   @Test
-  void onlyTheLocalTargetExists() {
+  void anUnknownTargetIsRefused() {
     Map<String, String> prod = Map.of("CUBELINE_TARGET", "prod");
     CommandRun.in(folder, prod, "", "plan", "sales").failed(2, "CUBELINE_TARGET", "'prod'");
     CommandRun.in(folder, prod, "", "--target", "local", "plan", "sales").succeeded();

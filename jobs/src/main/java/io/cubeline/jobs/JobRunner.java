@@ -71,31 +71,56 @@ public final class JobRunner {
     folder.files().createIfAbsent(folder.spec(), plan.spec());
     folder.files().createIfAbsent(folder.setup(), new JobFolder.Setup(tuning, splits));
 
+    run(
+        plan.name(),
+        settings -> {
+          Job job = define(settings, plan, folder, output);
+          job.submit();
+          return job;
+        });
+    return new FinishedJob(folder.files(), output, plan);
+  }
+
+  /** Submits a job that another library defines, such as DistCp's. */
+  @FunctionalInterface
+  public interface Submission {
+    /**
+     * Returns the job, submitted.
+     *
+     * @param settings a copy for this job alone, with its queue, jars, JDK and memory
+     */
+    Job submit(Configuration settings)
+        throws IOException, InterruptedException, ClassNotFoundException;
+  }
+
+  /** Runs a job to its end, and throws if it fails. */
+  public void run(String name, Submission submission) throws IOException {
+    JobFolder folder = new JobFolder(warehouse, new Path(workFolder, "job-" + jobIds.size()));
+    Configuration settings = new Configuration(warehouse.configuration());
+    settings.set(MRJobConfig.JOB_NAME, "cubeline " + name);
+    boolean local =
+        MRConfig.LOCAL_FRAMEWORK_NAME.equals(
+            settings.get(MRConfig.FRAMEWORK_NAME, MRConfig.LOCAL_FRAMEWORK_NAME));
     File scratch = Files.createTempDirectory("cubeline-job-").toFile();
-    try (Job job = define(plan, folder, output)) {
-      Configuration settings = job.getConfiguration();
-      boolean local =
-          MRConfig.LOCAL_FRAMEWORK_NAME.equals(
-              settings.get(MRConfig.FRAMEWORK_NAME, MRConfig.LOCAL_FRAMEWORK_NAME));
-      if (local) {
-        shareThisProcess(settings, scratch);
-      }
-      job.submit();
+    if (local) {
+      shareThisProcess(settings, scratch);
+    }
+    try (Job job = submission.submit(settings)) {
       jobIds.add(job.getJobID().toString());
       await(job, folder, local ? LOCAL_POLL_MILLIS : CLUSTER_POLL_MILLIS);
-      return new FinishedJob(folder.files(), output, plan);
     } catch (ClassNotFoundException e) {
       throw new IllegalStateException(e);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw new InterruptedIOException(plan.name() + " was stopped");
+      throw new InterruptedIOException(name + " was stopped");
     } finally {
       FileUtil.fullyDelete(scratch);
     }
   }
 
-  private Job define(JobPlan plan, JobFolder folder, Path output) throws IOException {
-    Job job = Job.getInstance(warehouse.configuration(), "cubeline " + plan.name());
+  private Job define(Configuration base, JobPlan plan, JobFolder folder, Path output)
+      throws IOException {
+    Job job = Job.getInstance(base);
     job.setInputFormatClass(plan.input());
     job.setMapperClass(plan.mapper());
     job.setMapOutputKeyClass(BytesWritable.class);

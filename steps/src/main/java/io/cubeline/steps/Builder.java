@@ -8,8 +8,6 @@ import io.cubeline.core.plan.Step;
 import io.cubeline.core.plan.StepGraph;
 import io.cubeline.core.storage.Warehouse;
 import io.cubeline.expressions.CubeBinder;
-import io.cubeline.jobs.Tuning;
-import io.cubeline.sources.Source;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -20,18 +18,12 @@ import org.slf4j.LoggerFactory;
 public final class Builder {
   private static final Logger LOG = LoggerFactory.getLogger(Builder.class);
 
+  private final Site site;
   private final Warehouse warehouse;
-  private final Source source;
-  private final Tuning tuning;
 
-  public Builder(Warehouse warehouse, Source source) {
-    this(warehouse, source, Tuning.forThisProcess());
-  }
-
-  public Builder(Warehouse warehouse, Source source, Tuning tuning) {
-    this.warehouse = warehouse;
-    this.source = source;
-    this.tuning = tuning;
+  public Builder(Site site) {
+    this.site = site;
+    this.warehouse = site.warehouse();
   }
 
   /**
@@ -41,7 +33,7 @@ public final class Builder {
    */
   public Optional<LiveSegment> build(BuildRequest request, BuildListener listener)
       throws IOException {
-    StepRunner runner = new StepRunner(warehouse, source, tuning, request, listener);
+    StepRunner runner = new StepRunner(site, request, listener);
     try (BuildLog log = new BuildLog(warehouse, request.cube().name(), "build")) {
       listener.logStarted(Warehouse.display(log.path()));
       try {
@@ -63,8 +55,7 @@ public final class Builder {
       throws IOException {
     try (BuildLog log = new BuildLog(warehouse, request.cube().name(), step.name())) {
       listener.logStarted(Warehouse.display(log.path()));
-      return run(
-          step, request, new StepRunner(warehouse, source, tuning, request, listener), listener);
+      return run(step, request, new StepRunner(site, request, listener), listener);
     }
   }
 
@@ -84,7 +75,7 @@ public final class Builder {
     try {
       StepRunner.Outcome outcome =
           step.kind() == Step.Kind.PREPARE
-              ? runner.prepare(CubeBinder.bind(request.cube(), source::schema))
+              ? runner.prepare(CubeBinder.bind(request.cube(), site.source()::schema))
               : runner.run(step);
       StepResult result =
           new StepResult(outcome.rows(), outcome.bytes(), time.elapsed(), outcome.note());

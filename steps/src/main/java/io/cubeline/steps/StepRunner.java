@@ -12,7 +12,6 @@ import io.cubeline.core.plan.Step.Kind;
 import io.cubeline.core.plan.StepGraph;
 import io.cubeline.core.storage.Warehouse;
 import io.cubeline.jobs.JobRunner;
-import io.cubeline.jobs.Tuning;
 import io.cubeline.sources.Source;
 import java.io.IOException;
 import java.time.Duration;
@@ -33,21 +32,14 @@ final class StepRunner {
   private static final Logger LOG = LoggerFactory.getLogger(StepRunner.class);
 
   private final Warehouse warehouse;
-  private final Source source;
-  private final Tuning tuning;
+  private final Site site;
   private final BuildRequest request;
   private final BuildListener listener;
   private final Catalog catalog;
 
-  StepRunner(
-      Warehouse warehouse,
-      Source source,
-      Tuning tuning,
-      BuildRequest request,
-      BuildListener listener) {
-    this.warehouse = warehouse;
-    this.source = source;
-    this.tuning = tuning;
+  StepRunner(Site site, BuildRequest request, BuildListener listener) {
+    this.site = site;
+    this.warehouse = site.warehouse();
     this.request = request;
     this.listener = listener;
     this.catalog = new Catalog(warehouse, request.cube().name());
@@ -61,6 +53,7 @@ final class StepRunner {
   }
 
   Outcome prepare(CubeModel cube) throws IOException {
+    Source source = site.source(cube.name(), Step.of(Kind.PREPARE));
     boolean opened = new Prepare(catalog, source).run(request, cube);
     return new Outcome(
         0, 0, opened ? null : "Nothing has changed, so the run's open build goes on.");
@@ -139,7 +132,7 @@ final class StepRunner {
     Path work = folder.work(name);
     EarlierSteps earlier = new EarlierSteps(folder, cube);
     JobRunner jobs =
-        new JobRunner(warehouse, tuning, work, done -> listener.stepProgressed(step, done));
+        site.jobs(cube.name(), step, work, done -> listener.stepProgressed(step, done));
     Instant started = Instant.now();
     StepOutput output;
     try {
@@ -169,7 +162,8 @@ final class StepRunner {
   }
 
   private StepOutput work(Step step, Attempt attempt) throws IOException {
-    SourceSteps inSource = new SourceSteps(source, catalog, listener);
+    SourceSteps inSource =
+        new SourceSteps(site.source(attempt.cube().name(), step), catalog, listener);
     return switch (step.kind()) {
       case FLAT_TABLE ->
           inSource.flatTable(attempt, attempt.build().allowEmpty() || request.allowEmpty());

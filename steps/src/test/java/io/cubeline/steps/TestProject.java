@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.cubeline.core.block.RowBlock;
 import io.cubeline.core.catalog.Catalog;
 import io.cubeline.core.catalog.LiveSegment;
+import io.cubeline.core.cluster.Target;
 import io.cubeline.core.definition.CubeDefinition;
 import io.cubeline.core.definition.Project;
 import io.cubeline.core.dictionary.Dictionary;
@@ -102,12 +103,17 @@ final class TestProject implements Closeable {
 
   LiveSegment build(DayRange days, boolean allowEmpty) throws IOException {
     BuildRequest request = request(days, UUID.randomUUID().toString(), allowEmpty);
-    return new Builder(warehouse, source, tuning).build(request, listener).orElseThrow();
+    return new Builder(site()).build(request, listener).orElseThrow();
   }
 
   StepResult step(String name, DayRange days, String runId) throws IOException {
-    return new Builder(warehouse, source, tuning)
+    return new Builder(site())
         .step(Step.named(name).orElseThrow(), request(days, runId, false), listener);
+  }
+
+  private Site site() {
+    Target target = Target.local(Project.load(folder).definition());
+    return new Site(target, warehouse, tuning, properties -> source);
   }
 
   /** Runs the plan's steps from one to another, both included. */

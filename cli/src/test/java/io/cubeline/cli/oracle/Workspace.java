@@ -2,6 +2,7 @@ package io.cubeline.cli.oracle;
 
 import io.cubeline.core.catalog.Catalog;
 import io.cubeline.core.catalog.LiveSegment;
+import io.cubeline.core.cluster.Target;
 import io.cubeline.core.definition.Project;
 import io.cubeline.core.segment.Segment;
 import io.cubeline.core.storage.Warehouse;
@@ -14,6 +15,7 @@ import io.cubeline.sources.files.FileSource;
 import io.cubeline.steps.BuildListener;
 import io.cubeline.steps.BuildRequest;
 import io.cubeline.steps.Builder;
+import io.cubeline.steps.Site;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -42,7 +44,10 @@ final class Workspace implements Closeable {
     try (FileSource source =
         new FileSource(project.definition(), warehouse.configuration(), warehouse.sourceCache())) {
       LiveSegment segment =
-          new Builder(warehouse, source, tuning).build(request, BuildListener.SILENT).orElseThrow();
+          new Builder(
+                  new Site(Target.local(project.definition()), warehouse, tuning, any -> source))
+              .build(request, BuildListener.SILENT)
+              .orElseThrow();
       return new Catalog(warehouse, cube).segment(segment);
     }
   }

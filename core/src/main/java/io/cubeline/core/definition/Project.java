@@ -23,8 +23,11 @@ public final class Project {
 
   private final ProjectDefinition definition;
 
-  private Project(ProjectDefinition definition) {
-    this.definition = definition;
+  private final Targets targets;
+
+  private Project(Path folder, YamlNode root) {
+    this.definition = ProjectReader.read(folder, root);
+    this.targets = ProjectReader.targets(definition, root);
   }
 
   /** Reads the project file alone. */
@@ -49,7 +52,11 @@ public final class Project {
               + ". Name a project's folder with -C, or start one with 'cubeline init'.");
     }
     String file = theOnly(files, "the project");
-    return new Project(ProjectReader.read(absolute, YamlFile.read(absolute.resolve(file), file)));
+    return new Project(absolute, YamlFile.read(absolute.resolve(file), file));
+  }
+
+  public Targets targets() {
+    return targets;
   }
 
   public ProjectDefinition definition() {

@@ -21,8 +21,8 @@ final class ProjectReader {
       new Shape(
           "the project file",
           TABLES_EXAMPLE,
-          List.of("name", "timezone", "tables"),
-          Map.of("targets", "targets other than the implied 'local'"));
+          List.of("name", "timezone", "tables", "targets"),
+          Map.of());
 
   static final Shape TABLE =
       new Shape(
@@ -53,6 +53,11 @@ final class ProjectReader {
         project.entries("tables", TABLES_EXAMPLE).stream()
             .map(table -> table(folder, table))
             .toList());
+  }
+
+  static Targets targets(ProjectDefinition project, YamlNode root) {
+    return new Targets(
+        project, new Section(root, PROJECT).entries("targets", TargetReader.TARGET.example()));
   }
 
   private static ZoneId zone(Written name) {

@@ -17,6 +17,10 @@ public enum ErrorCode {
   NEWER_FORMAT(Kind.WRONG),
   /** The source has no rows for the range, or is still being written. */
   SOURCE_NOT_READY(Kind.NOT_NOW),
+  /** A server is down, or cannot serve just now. */
+  UNAVAILABLE(Kind.NOT_NOW),
+  /** A login failed, or a server refused what the user may not do. */
+  NOT_PERMITTED(Kind.WRONG),
   /** A stored file is missing or fails its checksum. */
   DAMAGED_FILE(Kind.OTHER),
   /** What a build stored does not add up to what it read. */

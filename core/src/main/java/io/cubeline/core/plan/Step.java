@@ -26,7 +26,12 @@ public record Step(Kind kind, int layer) implements Comparable<Step> {
     CUBOID_LAYER,
     CONVERT_HFILES,
     PUBLISH,
-    CLEANUP
+    CLEANUP;
+
+    /** The name of its steps, without a layer's number. */
+    public String label() {
+      return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
   }
 
   public Step {
@@ -52,8 +57,7 @@ public record Step(Kind kind, int layer) implements Comparable<Step> {
 
   /** The name that users and schedulers call it by, such as {@code cuboid-layer-2}. */
   public String name() {
-    String name = kind.name().toLowerCase(Locale.ROOT).replace('_', '-');
-    return layer == 0 ? name : name + "-" + layer;
+    return layer == 0 ? kind.label() : kind.label() + "-" + layer;
   }
 
   /** In running order. */

@@ -5,6 +5,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.Locale;
+import java.util.UUID;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileSystem;
@@ -44,6 +45,21 @@ public final class Warehouse {
   public Path root() {
     return root;
   }
+
+  /**
+   * Drawn when it is first asked for. Tables outside the warehouse carry it, so that no warehouse
+   * deletes another's.
+   */
+  public UUID id() throws IOException {
+    JsonFiles files = new JsonFiles(fileSystem);
+    Path path = resolve("warehouse.json");
+    if (!fileSystem.exists(path)) {
+      files.createIfAbsent(path, new Identity(UUID.randomUUID()));
+    }
+    return files.read(path, Identity.class).id();
+  }
+
+  private record Identity(UUID id) {}
 
   /** Where a source may keep what it has learnt of its files. It can be deleted at any time. */
   public Path sourceCache() {

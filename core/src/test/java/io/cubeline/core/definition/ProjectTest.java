@@ -192,7 +192,7 @@ class ProjectTest {
           """
           name: ../x                                      | 1:7  | cannot name a project
           timezone: Asia/Shangai                          | 1:11 | 'Asia/Shanghai'?
-          targets: {prod: {}}                             | 1:1  | does not support targets
+          targets: {prod: {}}                             | 1:17 | warehouse
           tables: {t: a.csv}                              | 1:13 | {path:
           tables: {t: {kafka: {topic: a}}}                | 1:14 | does not support Kafka
           tables: {t: {path: a, header: false}}           | 1:31 | List them all

@@ -13,8 +13,6 @@ import io.cubeline.core.lattice.Cuboid;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -26,7 +24,13 @@ class SchemasTest {
 
   @Test
   void theyDescribeTheKeysThatTheLoaderReads() throws IOException {
-    assertKeys(schema("project"), ProjectReader.PROJECT, "targets");
+    assertKeys(schema("project"), ProjectReader.PROJECT);
+    assertKeys(schema("project").at("/definitions/target"), TargetReader.TARGET);
+    assertKeys(schema("project").at("/definitions/hadoop"), TargetReader.HADOOP);
+    assertKeys(schema("project").at("/definitions/hive"), TargetReader.HIVE);
+    assertKeys(schema("project").at("/definitions/hbase"), TargetReader.HBASE);
+    assertKeys(schema("project").at("/definitions/kerberos"), TargetReader.KERBEROS);
+    assertKeys(schema("project").at("/definitions/override"), TargetReader.OVERRIDE);
     assertKeys(schema("project").at("/definitions/table"), ProjectReader.TABLE);
     assertKeys(schema("cube"), CubeReader.CUBE);
     assertKeys(schema("cube").at("/definitions/join"), CubeReader.JOIN);
@@ -53,6 +57,13 @@ class SchemasTest {
           project | true  | {name: a-1, timezone: UTC, targets: {}}
           project | true  | tables: {t: {path: a, format: jsonl, decimal_separator: ","}}
           project | true  | tables: {t: {path: a, header: false, columns: {a: "decimal(3,1)"}}}
+          project | true  | targets: {p: {warehouse: /w, hadoop: {task_memory: 2g, properties: {a: 1}}}}
+          project | true  | targets: {p: {warehouse: /w, hive: {conf: c, url: u, databases: {a: b}}}}
+          project | true  | targets: {p: {warehouse: /w, overrides: [{step: cuboid-layer, hive: {a: b}}]}}
+          project | false | targets: {p: {warehouse: /w, hadoop: {task_memory: 2048}}}
+          project | false | targets: {p: {warehouse: /w, hive: {url: u}}}
+          project | false | targets: {p: {warehouse: /w, hbase: {conf: c}}}
+          project | false | targets: {local: {warehouse: /w}}
           project | false | name: a b
           project | false | targets: {prod: {}}
           project | false | tables: {t: {format: csv}}
@@ -86,18 +97,19 @@ class SchemasTest {
   private boolean loads(boolean isCube, String yaml) throws IOException {
     YamlNode root = YamlFile.read(Files.writeString(folder.resolve("f.yaml"), yaml), "f.yaml");
     try {
-      return (isCube ? CubeReader.read("c", root) : ProjectReader.read(folder, root)) != null;
+      return (isCube
+              ? CubeReader.read("c", root)
+              : ProjectReader.targets(ProjectReader.read(folder, root), root))
+          != null;
     } catch (CubelineException e) {
       return false;
     }
   }
 
-  private static void assertKeys(JsonNode schema, Shape shape, String... onlyEmpty) {
-    List<String> keys = new ArrayList<>(shape.keys());
-    keys.addAll(List.of(onlyEmpty));
+  private static void assertKeys(JsonNode schema, Shape shape) {
     assertThat(schema.get("properties").fieldNames())
         .toIterable()
-        .containsExactlyInAnyOrderElementsOf(keys);
+        .containsExactlyInAnyOrderElementsOf(shape.keys());
     assertThat(schema.get("properties")).allMatch(property -> property.has("description"));
     assertThat(schema.get("additionalProperties").asBoolean(true)).isFalse();
   }

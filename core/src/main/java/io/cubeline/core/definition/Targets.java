@@ -1,0 +1,70 @@
+package io.cubeline.core.definition;
+
+import io.cubeline.core.cluster.Target;
+import io.cubeline.core.definition.YamlNode.Entry;
+import io.cubeline.core.error.CubelineException;
+import io.cubeline.core.error.ErrorCode;
+import io.cubeline.core.error.Spelling;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The targets that a project file defines. All are checked, and none is resolved until it is used.
+ */
+public final class Targets {
+  private final ProjectDefinition project;
+  private final List<Entry> entries;
+
+  Targets(ProjectDefinition project, List<Entry> entries) {
+    this.project = project;
+    this.entries = entries;
+    names().forEach(this::unresolved);
+  }
+
+  /** Without the implied ones. */
+  public List<String> names() {
+    return entries.stream().map(entry -> entry.key().text()).toList();
+  }
+
+  /** The target, with each {@code ${env:NAME}} taken from these variables. */
+  public Target resolve(String name, Map<String, String> variables) {
+    return TargetReader.read(
+        entry(name),
+        project,
+        (variable, where) -> {
+          String value = variables.get(variable);
+          if (value == null) {
+            throw where.error(
+                "The target '"
+                    + name
+                    + "' needs the environment variable "
+                    + variable
+                    + ", which is not set. Export it.");
+          }
+          return value;
+        });
+  }
+
+  /** The target as it is written, for commands that connect to nothing and so need no secret. */
+  public Target unresolved(String name) {
+    return TargetReader.read(entry(name), project, (variable, where) -> "${env:" + variable + "}");
+  }
+
+  private Entry entry(String name) {
+    List<String> known = new ArrayList<>(List.of(Target.LOCAL, Target.SANDBOX));
+    known.addAll(names());
+    return entries.stream()
+        .filter(entry -> entry.key().text().equalsIgnoreCase(name))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new CubelineException(
+                    ErrorCode.BAD_CALL,
+                    Project.FILE_NAME
+                        + " has no target '"
+                        + name
+                        + "', which --target or CUBELINE_TARGET names."
+                        + Spelling.hint(name, known)));
+  }
+}
