@@ -1,5 +1,7 @@
 package io.cubeline.expressions;
 
+import static com.google.common.base.Strings.lenientFormat;
+
 import io.cubeline.core.definition.CubeDefinition;
 import io.cubeline.core.definition.Written;
 import io.cubeline.core.model.CubeModel;
@@ -13,6 +15,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -62,8 +65,9 @@ public final class CubeBinder {
   }
 
   private CubeModel model() {
+    CubeModel.Partition partition = partition();
     List<CubeModel.Join> joins =
-        JoinBinder.bind(cube.joins(), lookups, fact.alias(), scope, identities);
+        JoinBinder.bind(cube.joins(), lookups, fact.alias(), partition, scope, identities);
     return new CubeModel(
         cube.name(),
         fact.schema(),
@@ -75,7 +79,7 @@ public final class CubeBinder {
                         column.name().text(), identities.expression(scope.expand(column))))
             .toList(),
         filter(),
-        partition(),
+        partition,
         dimensions(),
         measures(),
         cube.cuboids());
@@ -99,10 +103,8 @@ public final class CubeBinder {
       return null;
     }
     Term term = scope.column(name);
-    return new CubeModel.Partition(
-        name.text(),
-        identities.expression(term),
-        PartitionBinder.check(name, term, format, fact.alias()));
+    String pattern = PartitionBinder.check(name, term, format, fact.alias());
+    return new CubeModel.Partition(name.text(), identities.expression(term), pattern);
   }
 
   private List<CubeModel.Dimension> dimensions() {
@@ -130,8 +132,35 @@ public final class CubeBinder {
       Expression argument = term == null ? null : identities.expression(term);
       measures.putIfAbsent(
           written.function() + " " + (argument == null ? "*" : argument.identity()),
-          new Measure(text.text(), written.function(), argument));
+          new Measure(text.text(), written.function(), argument, null));
+    }
+    for (CubeDefinition.SharedDictionary shared : cube.sharedDictionaries()) {
+      share(shared, measures);
     }
     return List.copyOf(measures.values());
+  }
+
+  private void share(CubeDefinition.SharedDictionary shared, Map<String, Measure> measures) {
+    Written counted = shared.counted();
+    Term term = scope.columnOrExpression(counted);
+    String key = Measure.Function.COUNT_DISTINCT + " " + identities.of(term);
+    Measure measure = measures.get(key);
+    if (measure == null) {
+      throw counted.error(
+          lenientFormat(
+              "The cube has no measure count(distinct %s). Add it, or remove this entry.",
+              counted));
+    }
+    if (!measure.needsGlobalDictionary()) {
+      throw counted.error(
+          lenientFormat(
+              "'%s' is of type %s, whose values are counted without a dictionary. Remove this entry.",
+              counted, term.type()));
+    }
+    if (measure.sharedDictionary() != null) {
+      throw counted.error(measure.text() + " is given a dictionary twice. Keep one entry.");
+    }
+    String name = shared.name().text().toLowerCase(Locale.ROOT);
+    measures.put(key, new Measure(measure.text(), measure.function(), measure.argument(), name));
   }
 }

@@ -9,12 +9,16 @@ import com.google.common.hash.Hashing;
 import io.cubeline.core.definition.JoinType;
 import io.cubeline.core.model.Expression;
 import io.cubeline.core.model.TableSchema;
+import io.cubeline.expressions.term.Op;
 import io.cubeline.expressions.term.Term;
 import io.cubeline.expressions.term.TermText;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Names values by the tables and joins that they come from, and not by aliases. */
 final class Identities {
@@ -28,16 +32,22 @@ final class Identities {
   }
 
   /** The path of a join whose keys are {@code from[i] = to[i]}. */
-  String pathOf(TableSchema table, JoinType type, List<Term> from, List<Term> to) {
-    String[] keys = new String[from.size()];
-    for (int i = 0; i < keys.length; i++) {
-      keys[i] = of(from.get(i)) + " = " + TermText.identity(to.get(i), Identities::typedName);
+  String pathOf(
+      Scope.Table table, JoinType type, List<Term> from, List<Term> to, @Nullable Term condition) {
+    Function<Term.Column, String> names =
+        column -> column.alias().equals(table.alias()) ? typedName(column) : of(column);
+    List<String> parts = new ArrayList<>();
+    for (int i = 0; i < from.size(); i++) {
+      parts.add(of(from.get(i)) + " = " + TermText.identity(to.get(i), names));
     }
-    String on = List.of(keys).stream().sorted().collect(joining(" AND "));
+    if (condition != null) {
+      condition.split(Op.AND).forEach(part -> parts.add(TermText.identity(part, names)));
+    }
+    String on = parts.stream().sorted().collect(joining(" AND "));
     if (on.length() > LONGEST_PATH) {
       on = Hashing.sha256().hashString(on, UTF_8).toString();
     }
-    return "[" + type + " JOIN " + name(table.name()) + " ON " + on + "]";
+    return "[" + type + " JOIN " + name(table.schema().name()) + " ON " + on + "]";
   }
 
   void add(String alias, String path) {

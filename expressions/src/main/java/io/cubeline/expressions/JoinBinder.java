@@ -4,22 +4,35 @@ import static com.google.common.base.Strings.lenientFormat;
 import static java.util.stream.Collectors.joining;
 
 import io.cubeline.core.definition.CubeDefinition;
+import io.cubeline.core.definition.Written;
 import io.cubeline.core.error.Spelling;
 import io.cubeline.core.model.CubeModel;
+import io.cubeline.core.type.DataType;
 import io.cubeline.expressions.term.Term;
+import io.cubeline.expressions.term.Terms;
 import io.cubeline.expressions.term.Types;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Resolves a cube's join keys, and puts each join after those that it depends on. */
+/** Resolves a cube's joins, and puts each after those that it depends on. */
 final class JoinBinder {
   private record Pending(
-      CubeDefinition.Join written, Scope.Table table, List<Term> from, List<Term> to) {
+      CubeDefinition.Join written,
+      Scope.Table table,
+      List<Term> from,
+      List<Term> to,
+      @Nullable Term condition) {
     boolean needsOnly(Set<String> aliases) {
-      return from.stream()
-          .flatMap(term -> term.find(Term.Column.class))
+      Stream<Term.Column> ofKeys = from.stream().flatMap(term -> term.find(Term.Column.class));
+      Stream<Term.Column> ofCondition =
+          Stream.ofNullable(condition)
+              .flatMap(term -> term.find(Term.Column.class))
+              .filter(column -> !column.alias().equals(table.alias()));
+      return Stream.concat(ofKeys, ofCondition)
           .allMatch(column -> aliases.contains(column.alias()));
     }
   }
@@ -31,6 +44,7 @@ final class JoinBinder {
       List<CubeDefinition.Join> joins,
       List<Scope.Table> lookups,
       String factAlias,
+      CubeModel.@Nullable Partition partition,
       Scope scope,
       Identities identities) {
     List<Pending> pending = new ArrayList<>();
@@ -47,7 +61,7 @@ final class JoinBinder {
               .orElseThrow(() -> circle(pending));
       pending.remove(next);
       joined.add(next.table().alias());
-      ordered.add(finish(next, ordered, identities));
+      ordered.add(finish(next, ordered, partition, identities));
     }
     return ordered;
   }
@@ -59,7 +73,7 @@ final class JoinBinder {
         .alias()
         .error(
             lenientFormat(
-                "The keys of %s lead round in a circle, and never to the fact table."
+                "The keys and conditions of %s lead round in a circle, and never to the fact table."
                     + " Each key is written {column_of_the_fact_or_another_lookup:"
                     + " column_of_this_lookup}.",
                 stuck.stream()
@@ -87,7 +101,15 @@ final class JoinBinder {
       from.add(left);
       to.add(right);
     }
-    return new Pending(join, table, from, to);
+    Written condition = join.condition();
+    return new Pending(
+        join,
+        table,
+        from,
+        to,
+        condition == null
+            ? null
+            : Scope.placed(condition, () -> Terms.condition(scope.expression(condition))));
   }
 
   private static Term target(CubeDefinition.Key key, Scope.Table table) {
@@ -112,9 +134,14 @@ final class JoinBinder {
   }
 
   private static CubeModel.Join finish(
-      Pending join, List<CubeModel.Join> earlier, Identities identities) {
+      Pending join,
+      List<CubeModel.Join> earlier,
+      CubeModel.@Nullable Partition partition,
+      Identities identities) {
+    Term condition = join.condition();
     Scope.Table table = join.table();
-    String path = identities.pathOf(table.schema(), join.written().type(), join.from(), join.to());
+    String path =
+        identities.pathOf(table, join.written().type(), join.from(), join.to(), condition);
     for (CubeModel.Join other : earlier) {
       if (other.identity().equals(path)) {
         throw join.written()
@@ -132,6 +159,49 @@ final class JoinBinder {
           new CubeModel.Key(
               identities.expression(join.from().get(i)), identities.expression(join.to().get(i))));
     }
-    return new CubeModel.Join(table.alias(), table.schema(), join.written().type(), keys, path);
+    return new CubeModel.Join(
+        table.alias(),
+        table.schema(),
+        join.written().type(),
+        keys,
+        condition == null ? null : identities.expression(condition),
+        day(join, keys, earlier, partition),
+        path);
+  }
+
+  /** The lookup's column that equals the partition, if only by way of another daily lookup's. */
+  private static CubeModel.@Nullable Partition day(
+      Pending join,
+      List<CubeModel.Key> keys,
+      List<CubeModel.Join> earlier,
+      CubeModel.@Nullable Partition partition) {
+    Boolean daily = join.written().daily();
+    if (Boolean.FALSE.equals(daily)) {
+      return null;
+    }
+    List<CubeModel.Partition> days =
+        Stream.concat(
+                Stream.ofNullable(partition),
+                earlier.stream().flatMap(other -> Stream.ofNullable(other.day())))
+            .toList();
+    for (int i = 0; i < keys.size(); i++) {
+      CubeModel.Key key = keys.get(i);
+      DataType type = key.to().type();
+      boolean spellsDays = Types.isTime(type) || type.isText() || type.isInteger();
+      for (CubeModel.Partition day : days) {
+        if (spellsDays && day.expression().identity().equals(key.from().identity())) {
+          return new CubeModel.Partition(
+              ((Term.Column) join.to().get(i)).name(), key.to(), day.format());
+        }
+      }
+    }
+    if (daily != null) {
+      throw join.written()
+          .alias()
+          .error(
+              "A daily lookup needs a key from the cube's partition to a date, timestamp, text or"
+                  + " integer, as in keys: {user_id: id, dt: dt}. Add one, or remove 'daily'.");
+    }
+    return null;
   }
 }

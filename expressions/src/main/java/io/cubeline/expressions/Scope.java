@@ -93,6 +93,13 @@ final class Scope {
         name, () -> find(text).or(() -> findQualified(text)).orElseThrow(() -> unknown(text)));
   }
 
+  /** A name that is written bare, or else SQL. */
+  Term columnOrExpression(Written written) {
+    String text = written.text();
+    return placed(written, () -> find(text).or(() -> findQualified(text)))
+        .orElseGet(() -> expression(written));
+  }
+
   private Term resolve(List<String> name) {
     String column = name.get(name.size() - 1);
     if (name.size() == 1) {

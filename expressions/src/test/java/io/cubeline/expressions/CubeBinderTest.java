@@ -7,6 +7,7 @@ import io.cubeline.core.definition.CubeDefinition;
 import io.cubeline.core.definition.JoinType;
 import io.cubeline.core.definition.Place;
 import io.cubeline.core.definition.QueryRules;
+import io.cubeline.core.definition.ReadyRule;
 import io.cubeline.core.definition.Written;
 import io.cubeline.core.error.CubelineException;
 import io.cubeline.core.lattice.Cuboid;
@@ -231,7 +232,10 @@ class CubeBinderTest {
             written(table),
             written(alias),
             JoinType.LEFT,
-            List.of(new CubeDefinition.Key(written(from), written(to)))));
+            List.of(new CubeDefinition.Key(written(from), written(to))),
+            null,
+            null,
+            null));
   }
 
   private void compute(String name, String sql) {
@@ -253,7 +257,9 @@ class CubeBinderTest {
         joins,
         dimensions.stream().map(name -> new CubeDefinition.Dimension(written(name), 0)).toList(),
         measures.stream().map(CubeBinderTest::written).toList(),
+        List.of(),
         new Lattice(dimensions.size(), List.of(Cuboid.base(dimensions.size()).id())),
+        ReadyRule.NONE,
         QueryRules.DEFAULT);
   }
 

@@ -113,7 +113,8 @@ final class StatusCheck {
     for (CubeModel.Join join : definitionOf(segment).joins()) {
       TableSchema lookup = join.table();
       boolean comparable =
-          !unreadable.contains(lookup.name())
+          join.day() == null
+              && !unreadable.contains(lookup.name())
               && now.joins().stream().anyMatch(other -> other.table().equals(lookup));
       List<ParquetFile> snapshot = part.snapshots().getOrDefault(lookup.name(), List.of());
       try {

@@ -14,7 +14,8 @@ import java.util.TreeMap;
  *     columns are ignored.
  * @param days each day that has fact rows, in order
  * @param undatedRows fact rows that have no partition value, and so belong to no day
- * @param snapshots by each lookup table's name, all of its rows and columns as they were joined
+ * @param snapshots by {@link CubeModel.Join#snapshotName()}, all of a lookup's columns as they were
+ *     joined, with all of its rows or, if it is daily, those of the range's days
  */
 public record FlatTable(
     ParquetFiles rows,

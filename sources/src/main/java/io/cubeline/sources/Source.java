@@ -3,6 +3,7 @@ package io.cubeline.sources;
 import io.cubeline.core.definition.Written;
 import io.cubeline.core.error.CubelineException;
 import io.cubeline.core.model.CubeModel;
+import io.cubeline.core.model.DatedTable;
 import io.cubeline.core.model.TableSchema;
 import io.cubeline.core.segment.Fingerprint;
 import io.cubeline.core.time.DayRange;
@@ -39,15 +40,32 @@ public interface Source extends Closeable {
    */
   String version(CubeModel cube, DayRange range) throws IOException;
 
-  /** The fingerprint of each day in the range that has fact rows now. */
-  Map<LocalDate, Fingerprint> fingerprints(CubeModel cube, DayRange range) throws IOException;
+  /**
+   * What has arrived of one of the cube's tables, for each day in the range of which anything has.
+   * Where a table is not stored by day, each day that has rows gets all that may hold them.
+   */
+  Map<LocalDate, List<Arrival>> arrivals(CubeModel cube, DatedTable table, DayRange range)
+      throws IOException;
 
-  /** Whether a lookup now has just the rows of a snapshot that was taken with this schema. */
+  /** The fingerprint of each day in the range of which one of the cube's tables has rows now. */
+  Map<LocalDate, Fingerprint> fingerprints(CubeModel cube, DatedTable table, DayRange range)
+      throws IOException;
+
+  /** Those of the fact table. */
+  default Map<LocalDate, Fingerprint> fingerprints(CubeModel cube, DayRange range)
+      throws IOException {
+    return fingerprints(cube, cube.datedFact(), range);
+  }
+
+  /**
+   * Whether an undated lookup now has just the rows of a snapshot that was taken with this schema.
+   */
   boolean matchesSnapshot(TableSchema lookup, List<Path> snapshot) throws IOException;
 
   /**
-   * Writes the range's flat table and the lookups' snapshots. A join that matches a row twice is
-   * refused, and a source that changes meanwhile is not ready.
+   * Writes the range's flat table and the lookups' snapshots. Of a daily lookup it reads only the
+   * range's days. A join whose keys and condition match a row twice is refused, and a source that
+   * changes meanwhile is not ready.
    *
    * @param rowFolder a new folder for the flat table
    * @param snapshotFolder a new folder for the snapshots, which outlive the flat table

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param joins in the order written, which need not be the order of joining
  * @param dimensions in row-key order
  * @param cuboids the lattice that the cube's groups give, base cuboid first
+ * @param ready for the fact table
  */
 public record CubeDefinition(
     String name,
@@ -24,7 +25,9 @@ public record CubeDefinition(
     List<Join> joins,
     List<Dimension> dimensions,
     List<Written> measures,
+    List<SharedDictionary> sharedDictionaries,
     Lattice cuboids,
+    ReadyRule ready,
     QueryRules queryRules) {
 
   public CubeDefinition {
@@ -32,13 +35,27 @@ public record CubeDefinition(
     joins = List.copyOf(joins);
     dimensions = List.copyOf(dimensions);
     measures = List.copyOf(measures);
+    sharedDictionaries = List.copyOf(sharedDictionaries);
   }
 
   /** An expression that becomes a column of the fact table. */
   public record Computed(Written name, Written expression) {}
 
-  /** A lookup table, joined under an alias. */
-  public record Join(Written table, Written alias, JoinType type, List<Key> keys) {
+  /**
+   * A lookup table, joined under an alias.
+   *
+   * @param condition what a pair of rows must meet, beside the keys
+   * @param daily whether the table is a daily snapshot, or null to tell from the keys
+   * @param ready null if the join has no rule of its own
+   */
+  public record Join(
+      Written table,
+      Written alias,
+      JoinType type,
+      List<Key> keys,
+      @Nullable Written condition,
+      @Nullable Boolean daily,
+      @Nullable ReadyRule ready) {
     public Join {
       keys = List.copyOf(keys);
     }
@@ -58,4 +75,11 @@ public record CubeDefinition(
    * @param reducers its entry in {@code high_cardinality}, or 0
    */
   public record Dimension(Written name, int reducers) {}
+
+  /**
+   * A global dictionary that other cubes may use too.
+   *
+   * @param counted the argument of one of the cube's exact distinct counts
+   */
+  public record SharedDictionary(Written counted, Written name) {}
 }

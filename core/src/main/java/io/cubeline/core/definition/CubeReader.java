@@ -5,6 +5,7 @@ import io.cubeline.core.definition.CubeDefinition.Dimension;
 import io.cubeline.core.definition.CubeDefinition.Join;
 import io.cubeline.core.definition.Section.Shape;
 import io.cubeline.core.definition.YamlNode.Entry;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -24,6 +25,7 @@ final class CubeReader {
               "fact",
               "partition",
               "partition_format",
+              "ready",
               "filter",
               "computed",
               "joins",
@@ -31,12 +33,12 @@ final class CubeReader {
               "groups",
               "high_cardinality",
               "measures",
+              "global_dictionaries",
               "implicit_joins",
               "implicit_filter",
               "on_missing_days"),
           Map.of(
               "derived", "derived dimensions; list them under 'dimensions'",
-              "ready", "readiness rules",
               "schedule", "schedules",
               "lag_days", "schedules",
               "start", "a first day for schedules"));
@@ -45,8 +47,8 @@ final class CubeReader {
       new Shape(
           "a join",
           "joins: [{table: videos, type: left, keys: {video_id: id}}]",
-          List.of("table", "as", "type", "keys"),
-          Map.of("condition", "joins with a condition"));
+          List.of("table", "as", "type", "keys", "condition", "daily", "ready"),
+          Map.of());
 
   enum OnMissingDays {
     WARN,
@@ -80,7 +82,9 @@ final class CubeReader {
         joins(cube, fact),
         dimensions(cube, dimensions),
         cube.texts("measures", "measures: [count(*), sum(ms)]"),
+        sharedDictionaries(cube),
         GroupReader.lattice(cube.list("groups", GroupReader.GROUP.example()), dimensions),
+        cube.optional("ready").map(ReadyReader::read).orElse(ReadyRule.NONE),
         new QueryRules(
             cube.flag("implicit_joins", false),
             cube.flag("implicit_filter", false),
@@ -115,7 +119,21 @@ final class CubeReader {
         table,
         alias == null ? withoutDatabase(table) : alias,
         join.choice("type", JoinType.values()).orElse(JoinType.LEFT),
-        pairs.stream().map(pair -> new CubeDefinition.Key(pair.key(), valueOf(pair))).toList());
+        pairs.stream().map(pair -> new CubeDefinition.Key(pair.key(), valueOf(pair))).toList(),
+        join.textOrNull("condition"),
+        join.optional("daily").map(value -> value.asBoolean("'daily'")).orElse(null),
+        join.optional("ready").map(ReadyReader::read).orElse(null));
+  }
+
+  private static List<CubeDefinition.SharedDictionary> sharedDictionaries(Section cube) {
+    List<CubeDefinition.SharedDictionary> shared = new ArrayList<>();
+    for (Entry entry :
+        cube.entries("global_dictionaries", "global_dictionaries: {user_id: users}")) {
+      Written name = valueOf(entry);
+      Names.checked(name, "dictionary");
+      shared.add(new CubeDefinition.SharedDictionary(entry.key(), name));
+    }
+    return shared;
   }
 
   private static List<Dimension> dimensions(Section cube, DimensionNames names) {

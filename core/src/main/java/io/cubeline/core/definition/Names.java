@@ -2,7 +2,10 @@ package io.cubeline.core.definition;
 
 import java.util.regex.Pattern;
 
-/** The names of projects and cubes, which become parts of folder and table names. */
+/**
+ * The names of projects, cubes and shared dictionaries, which become parts of folder and table
+ * names.
+ */
 public final class Names {
   static final Pattern PATTERN = Pattern.compile("^[A-Za-z0-9_][A-Za-z0-9_-]{0,63}$");
 
@@ -12,7 +15,7 @@ public final class Names {
     return PATTERN.matcher(name).matches();
   }
 
-  /** Returns the name of a "project" or a "cube", if it is valid. */
+  /** Returns the name of a "project", a "cube" or a "dictionary", if it is valid. */
   static String checked(Written name, String kind) {
     if (!isValid(name.text())) {
       throw name.error(

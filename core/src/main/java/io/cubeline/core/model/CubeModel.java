@@ -5,7 +5,9 @@ import static com.google.common.base.Preconditions.checkArgument;
 import io.cubeline.core.definition.JoinType;
 import io.cubeline.core.lattice.Cuboid;
 import io.cubeline.core.lattice.Lattice;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * queries need neither the source nor the cube file.
  *
  * @param fact its columns are qualified by {@link #factAlias()} in expressions
- * @param joins each after those that its keys refer to
+ * @param joins each after those that its keys and its condition refer to
  * @param dimensions in row-key order
  */
 public record CubeModel(
@@ -43,12 +45,31 @@ public record CubeModel(
   /**
    * A lookup table.
    *
+   * @param condition what a pair of rows must meet beside the keys: over this lookup, the fact
+   *     table and earlier lookups
+   * @param day for a daily snapshot, the column that a key equates with the cube's partition. Only
+   *     a build's own days of such a table are read.
    * @param identity its join path, equal in two definitions that join the same way
    */
   public record Join(
-      String alias, TableSchema table, JoinType type, List<Key> keys, String identity) {
+      String alias,
+      TableSchema table,
+      JoinType type,
+      List<Key> keys,
+      @Nullable Expression condition,
+      @Nullable Partition day,
+      String identity) {
     public Join {
       keys = List.copyOf(keys);
+    }
+
+    public DatedTable dated() {
+      return new DatedTable(alias, table, day);
+    }
+
+    /** Names what is read of the table. Joins that read the same rows have the same name. */
+    public String snapshotName() {
+      return day == null ? table.name() : table.name() + " by " + day.name();
     }
   }
 
@@ -64,9 +85,9 @@ public record CubeModel(
   public record Computed(String name, Expression expression) {}
 
   /**
-   * What gives a fact row its day.
+   * What gives a row its day.
    *
-   * @param expression over the fact table alone: a date, a timestamp, text or an integer
+   * @param expression over its own table alone: a date, a timestamp, text or an integer
    * @param format the Java date pattern of a text or integer partition; otherwise null
    */
   public record Partition(String name, Expression expression, @Nullable String format) {}
@@ -82,6 +103,18 @@ public record CubeModel(
   /** The fact table's name without its database. */
   public String factAlias() {
     return fact.name().substring(fact.name().lastIndexOf('.') + 1);
+  }
+
+  public DatedTable datedFact() {
+    return new DatedTable(factAlias(), fact, partition);
+  }
+
+  /** The joins of daily snapshots: one for each {@link Join#snapshotName()}. */
+  public List<Join> dailyJoins() {
+    Set<String> seen = new HashSet<>();
+    return joins.stream()
+        .filter(join -> join.day() != null && seen.add(join.snapshotName()))
+        .toList();
   }
 
   /** The cuboid's dimensions, as spelled in the cube file. */

@@ -10,8 +10,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param text as written in the cube file
  * @param argument null for {@code count(*)} alone
+ * @param sharedDictionary the name, in lower case, of the global dictionary that it shares with
+ *     other cubes; null if it has its own or needs none
  */
-public record Measure(String text, Function function, @Nullable Expression argument) {
+public record Measure(
+    String text,
+    Function function,
+    @Nullable Expression argument,
+    @Nullable String sharedDictionary) {
   public Measure {
     checkArgument(argument != null || function == Function.COUNT, "%s has no argument", text);
   }

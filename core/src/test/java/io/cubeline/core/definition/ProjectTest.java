@@ -170,7 +170,7 @@ class ProjectTest {
           joins: [{table: v}]                   | 4:9  | needs 'keys'
           joins: [{table:v}]                    | 4:10 | space after the colon
           joins: [{table: T, keys: {a: b}}]     | 4:17 | apart with 'as'
-          joins: [{table: v, condition: a}]     | 4:20 | does not support joins with a condition
+          ready: {quiet_for: 15}                | 4:20 | with a unit, such as 30s
           groups: {mandatory: [a]}              | 4:9  | must be a list
           groups: [{hierarchies: [a, b]}]       | 4:25 | [[province, city]]
           groups: [{include: [a], mandatory: [b]}]            | 4:37 | does not include it

@@ -35,6 +35,7 @@ class SchemasTest {
     assertKeys(schema("cube"), CubeReader.CUBE);
     assertKeys(schema("cube").at("/definitions/join"), CubeReader.JOIN);
     assertKeys(schema("cube").at("/definitions/group"), GroupReader.GROUP);
+    assertKeys(schema("cube").at("/definitions/ready"), ReadyReader.READY);
   }
 
   @Test
@@ -74,6 +75,14 @@ class SchemasTest {
           cube    | true  | groups: [{include: [a, b], mandatory: [], joints: [[a, b]]}, {}]
           cube    | true  | groups: [{hierarchies: [[a, b]], max_dimensions: 1}]
           cube    | true  | {high_cardinality: {a: 2}, implicit_filter: true, on_missing_days: refuse}
+          cube    | true  | ready: {quiet_for: 15m, partitions: 24, marker: "_{yyyyMMdd}.done"}
+          cube    | true  | joins: [{table: u, keys: {a: id}, condition: a > 1, daily: false, ready: {}}]
+          cube    | true  | global_dictionaries: {a: users}
+          cube    | false | global_dictionaries: {a: ../users}
+          cube    | false | ready: {quiet_for: 15}
+          cube    | false | ready: {partitions: 0}
+          cube    | false | ready: {marker: a/_SUCCESS}
+          cube    | false | ready: {rows: 1}
           cube    | false | partition_format: yyyyMMdd
           cube    | false | derived: [a]
           cube    | false | joins: [{table: u, keys: {}}]

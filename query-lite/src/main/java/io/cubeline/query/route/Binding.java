@@ -2,11 +2,9 @@ package io.cubeline.query.route;
 
 import static com.google.common.base.Strings.lenientFormat;
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toSet;
 
 import io.cubeline.core.model.CubeModel;
 import io.cubeline.expressions.term.ExpressionException;
-import io.cubeline.expressions.term.Functions;
 import io.cubeline.expressions.term.Op;
 import io.cubeline.expressions.term.Term;
 import io.cubeline.expressions.term.TermText;
@@ -14,19 +12,18 @@ import io.cubeline.expressions.term.Terms;
 import io.cubeline.expressions.term.Types;
 import io.cubeline.query.cubes.Definition;
 import io.cubeline.query.cubes.SourceTable;
-import io.cubeline.query.scan.ValueSet;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Matches a query's tables with those of one definition, by table and join keys, and puts the
- * query's terms in the definition's aliases. A column that has no place there keeps a foreign
- * alias.
+ * Matches a query's tables with those of one definition, by table and by what it is joined on, and
+ * puts the query's terms in the definition's aliases. A column that has no place there keeps a
+ * foreign alias.
  */
 final class Binding {
   private static final String FOREIGN = "";
@@ -39,12 +36,14 @@ final class Binding {
   private final Map<String, String> aliases = new HashMap<>();
 
   private final Map<String, SourceRows.Table> byCubeAlias = new HashMap<>();
-  private final List<Term> keyEqualities = new ArrayList<>();
+
+  /** Those of the cube's joins that the query writes as inner joins. */
+  private final List<JoinClause> innerClauses = new ArrayList<>();
 
   Binding(SourceRows rows, SourceRows.Table fact, Definition definition) {
-    this.rows = rows;
+    this.rows = rows.withFewestLeftJoins();
     this.definition = definition;
-    rows.tables().forEach(table -> tables.put(table.alias(), table));
+    this.rows.tables().forEach(table -> tables.put(table.alias(), table));
     if (fact.source().is(definition.model().fact())) {
       aliases.put(fact.alias(), definition.model().factAlias());
       definition.model().joins().forEach(this::findTable);
@@ -52,39 +51,38 @@ final class Binding {
   }
 
   private void findTable(CubeModel.Join join) {
-    List<Term> equalities = equalitiesOf(join);
-    Set<String> wanted = equalities.stream().map(Binding::equalityKey).collect(toSet());
+    JoinClause clause = clauseOf(join);
     for (SourceRows.Table table : rows.tables()) {
       if (aliases.containsKey(table.alias()) || !table.source().is(join.table())) {
         continue;
       }
       aliases.put(table.alias(), join.alias());
       List<Term> on = table.leftJoinedOn();
-      Set<String> written =
-          translateAll(on == null ? rows.conditions() : on).stream()
-              .map(Binding::equalityKey)
-              .collect(toSet());
-      if (on == null ? written.containsAll(wanted) : written.equals(wanted)) {
+      if (on == null ? clause.followsFrom(translateAll(rows.conditions())) : isSame(clause, on)) {
         byCubeAlias.put(join.alias(), table);
-        keyEqualities.addAll(on == null ? equalities : List.of());
+        if (on == null) {
+          innerClauses.add(clause);
+        }
         return;
       }
       aliases.remove(table.alias());
     }
   }
 
-  List<Term> equalitiesOf(CubeModel.Join join) {
-    return join.keys().stream()
-        .map(key -> Functions.apply("=", definition.term(key.from()), definition.term(key.to())))
-        .toList();
+  /** Whether a left join pairs the query's fact rows just as the cube's does. */
+  private boolean isSame(JoinClause clause, List<Term> on) {
+    String fact = definition.model().factAlias();
+    List<Term> given =
+        translateAll(rows.conditions()).stream()
+            .filter(part -> part.find(Term.Column.class).allMatch(c -> c.alias().equals(fact)))
+            .toList();
+    List<Term> written = translateAll(on);
+    return clause.followsFrom(Stream.concat(written.stream(), given.stream()).toList())
+        && written.stream().allMatch(part -> clause.ensures(part, given));
   }
 
-  private static String equalityKey(Term condition) {
-    return Conditions.key(
-        condition instanceof Term.Call call && call.is(Op.EQUAL)
-            ? new Term.Call(
-                Op.EQUAL, call.arguments().stream().map(ValueSet::unwidened).toList(), call.type())
-            : condition);
+  JoinClause clauseOf(CubeModel.Join join) {
+    return new JoinClause(definition, join);
   }
 
   Definition definition() {
@@ -96,11 +94,10 @@ final class Binding {
     return Optional.ofNullable(byCubeAlias.get(join.alias()));
   }
 
-  /** The query's conditions, but for the keys of the cube's joins. */
+  /** The query's conditions, but for those that a match in its inner joins ensures. */
   List<Term> conditions() {
-    Set<String> keys = keyEqualities.stream().map(Binding::equalityKey).collect(toSet());
     return translateAll(rows.conditions()).stream()
-        .filter(condition -> !condition.is(Op.EQUAL) || !keys.contains(equalityKey(condition)))
+        .filter(part -> innerClauses.stream().noneMatch(clause -> clause.ensures(part, List.of())))
         .toList();
   }
 
@@ -117,13 +114,20 @@ final class Binding {
     String ways =
         definition.model().joins().stream()
             .filter(join -> table.is(join.table()))
-            .map(join -> describe(Terms.and(equalitiesOf(join))))
+            .map(this::describe)
             .collect(joining(", or on "));
     return ways.isEmpty()
         ? "It does not join the table '" + table.name() + "'. Add that join, and rebuild."
         : lenientFormat(
             "It joins '%s' only on %s. Join it once in that way, with other conditions in WHERE.",
             table.name(), ways);
+  }
+
+  /** What the cube joins on, in the cube file's names. */
+  String describe(CubeModel.Join join) {
+    return clauseOf(join).parts().stream()
+        .map(part -> part.is(Op.OR) ? "(" + describe(part) + ")" : describe(part))
+        .collect(joining(" AND "));
   }
 
   /** A term in the cube file's names. */

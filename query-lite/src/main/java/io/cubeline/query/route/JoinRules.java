@@ -16,8 +16,10 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Reconciles how a query joins its lookups with how the cube joined them. */
 final class JoinRules {
@@ -27,8 +29,11 @@ final class JoinRules {
   /** The aliases of the lookups that every row of the query matches. */
   private final Set<String> inner = new HashSet<>();
 
-  /** The query's conditions, and the keys of those joins. */
+  /** The query's conditions, and what those joins are on. */
   private final List<Term> facts;
+
+  /** The aliases of the lookups whose match a condition, or a later join, already demands. */
+  private final Set<String> demanded = new HashSet<>();
 
   JoinRules(Binding binding) {
     this.binding = binding;
@@ -40,11 +45,20 @@ final class JoinRules {
       CubeModel.Join join = joins.get(i);
       boolean written =
           binding.tableOf(join).filter(table -> table.leftJoinedOn() == null).isPresent();
+      // The lookup's keys do not count here, as they may be answered from the fact table's.
+      List<Term.Column> keys = keyColumnsOf(join);
+      if (rejectsNulls(column -> column.alias().equals(join.alias()) && !keys.contains(column))) {
+        demanded.add(join.alias());
+      }
       if (written || rejectsNulls(column -> column.alias().equals(join.alias()))) {
         inner.add(join.alias());
-        facts.addAll(binding.equalitiesOf(join));
+        facts.addAll(binding.clauseOf(join).parts());
       }
     }
+  }
+
+  private List<Term.Column> keyColumnsOf(CubeModel.Join join) {
+    return join.keys().stream().map(key -> (Term.Column) definition.term(key.to())).toList();
   }
 
   private boolean rejectsNulls(Predicate<Term.Column> columns) {
@@ -88,10 +102,9 @@ final class JoinRules {
     Matching matching = new Matching(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
     for (CubeModel.Join join : definition.model().joins()) {
       List<Term> from = join.keys().stream().map(key -> definition.term(key.from())).toList();
-      List<Term.Column> to =
-          join.keys().stream().map(key -> (Term.Column) definition.term(key.to())).toList();
+      List<Term.Column> to = keyColumnsOf(join);
       boolean matched = join.type() == JoinType.INNER || inner.contains(join.alias());
-      if (matched && join.type() == JoinType.LEFT) {
+      if (matched && join.type() == JoinType.LEFT && !demanded.contains(join.alias())) {
         requireMatch(join, from, to, dimensions, matching);
       }
       for (int i = 0; i < from.size(); i++) {
@@ -120,16 +133,35 @@ final class JoinRules {
       List<Term.Column> to,
       DimensionTerms dimensions,
       Matching matching) {
-    // The lookup's keys do not count here, as they may be answered from the fact table's.
-    if (rejectsNulls(column -> column.alias().equals(join.alias()) && !to.contains(column))) {
+    JoinClause clause = binding.clauseOf(join);
+    Term on = Terms.and(clause.parts());
+    Predicate<Term.Column> own = column -> column.alias().equals(join.alias());
+    Optional<Term.Column> nullIfUnmatched =
+        on.find(Term.Column.class)
+            .filter(own)
+            .filter(column -> dimensions.has(column) && Conditions.rejectsNulls(on, column::equals))
+            .findFirst();
+    if (nullIfUnmatched.isPresent()) {
+      matching.conditions().add(Functions.apply("is not null", nullIfUnmatched.get()));
       return;
     }
-    Term storedKey = to.stream().filter(dimensions::has).findFirst().orElse(null);
-    if (storedKey != null) {
-      matching.conditions().add(Functions.apply("is not null", storedKey));
-    } else if (from.stream().allMatch(dimensions::has)) {
+    // The lookup's columns are those of each row that is tried, never those of a dimension.
+    Term condition =
+        clause
+            .condition()
+            .replace(
+                part ->
+                    part.find(Term.Column.class).anyMatch(own) ? null : dimensions.rewrite(part));
+    List<String> lacking =
+        Stream.concat(
+                from.stream().filter(key -> !dimensions.has(key)),
+                condition.find(Term.Column.class).filter(own.negate()))
+            .map(binding::describe)
+            .distinct()
+            .toList();
+    if (lacking.isEmpty()) {
       List<Term> values = from.stream().map(dimensions::rewrite).toList();
-      matching.lookups().add(new CuboidQuery.Lookup(join.table(), to, values));
+      matching.lookups().add(new CuboidQuery.Lookup(join.snapshotName(), to, values, condition));
     } else {
       matching
           .reasons()
@@ -138,8 +170,7 @@ final class JoinRules {
                   "It left-joins '%s', and without %s as a dimension it cannot tell"
                       + " which rows matched. Write a LEFT JOIN, or add the dimension and"
                       + " rebuild.",
-                  join.table().name(),
-                  String.join(" and ", from.stream().map(binding::describe).toList())));
+                  join.table().name(), String.join(" and ", lacking)));
     }
   }
 }

@@ -127,7 +127,7 @@ final class SegmentGroup {
             rows,
             rows == 1 ? "row" : "rows",
             definition.model().partition() == null ? "" : ", first on " + dropping.get(0).day(),
-            binding.describe(Terms.and(binding.equalitiesOf(join))),
+            binding.describe(join),
             leftOut ? ", or set implicit_joins: true" : ""));
   }
 

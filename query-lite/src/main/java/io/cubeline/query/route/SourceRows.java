@@ -1,7 +1,9 @@
 package io.cubeline.query.route;
 
 import io.cubeline.expressions.term.Term;
+import io.cubeline.expressions.term.Terms;
 import io.cubeline.query.cubes.SourceTable;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +17,24 @@ public record SourceRows(List<Table> tables, List<Term> conditions) {
   public SourceRows {
     tables = List.copyOf(tables);
     conditions = List.copyOf(conditions);
+  }
+
+  /** The same rows, with each left join as an inner one if a condition demands its match. */
+  SourceRows withFewestLeftJoins() {
+    List<Table> joined = new ArrayList<>(tables);
+    List<Term> demanded = new ArrayList<>(conditions);
+    // Backwards, since a join's ON may in turn demand a match of an earlier table.
+    for (int i = joined.size() - 1; i >= 0; i--) {
+      Table table = joined.get(i);
+      List<Term> on = table.leftJoinedOn();
+      if (on != null
+          && Conditions.rejectsNulls(
+              Terms.and(demanded), column -> column.alias().equals(table.alias()))) {
+        joined.set(i, new Table(table.alias(), table.source(), null));
+        demanded.addAll(on);
+      }
+    }
+    return new SourceRows(joined, demanded);
   }
 
   /**

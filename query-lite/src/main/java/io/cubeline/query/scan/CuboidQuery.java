@@ -2,7 +2,6 @@ package io.cubeline.query.scan;
 
 import io.cubeline.core.measure.Slot;
 import io.cubeline.core.model.Measure;
-import io.cubeline.core.model.TableSchema;
 import io.cubeline.core.type.DataType;
 import io.cubeline.expressions.term.Term;
 import java.util.List;
@@ -28,11 +27,24 @@ public record CuboidQuery(
 
   /**
    * Asks that the values of some terms be those of some columns in a row of a lookup's snapshot.
+   *
+   * @param condition that the row must meet too, over its columns and the dimensions
    */
-  public record Lookup(TableSchema table, List<Term.Column> columns, List<Term> values) {
+  public record Lookup(
+      String snapshot, List<Term.Column> columns, List<Term> values, Term condition) {
     public Lookup {
       columns = List.copyOf(columns);
       values = List.copyOf(values);
+    }
+
+    /** All that reads dimensions. */
+    Stream<Term> terms() {
+      return Stream.concat(values.stream(), Stream.of(condition));
+    }
+
+    /** The columns that the condition reads. */
+    List<Term.Column> tested() {
+      return condition.find(Term.Column.class).distinct().toList();
     }
   }
 
@@ -58,7 +70,7 @@ public record CuboidQuery(
 
   /** The dimensions that a cuboid must have, in order. */
   public List<Integer> dimensions() {
-    Stream<Term> matched = lookups.stream().flatMap(lookup -> lookup.values().stream());
+    Stream<Term> matched = lookups.stream().flatMap(Lookup::terms);
     return dimensionsOf(Stream.concat(Stream.concat(conditions.stream(), matched), grouping()));
   }
 

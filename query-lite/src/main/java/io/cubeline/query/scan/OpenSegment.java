@@ -19,7 +19,6 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A segment's store, dictionaries and snapshots. Each file is opened when it is first needed. */
@@ -29,7 +28,7 @@ public final class OpenSegment implements Closeable {
   private final CubeModel model;
   private final CuboidStore store;
   private final List<Dictionary> dictionaries;
-  private final Map<List<Term.Column>, Set<List<Object>>> lookupKeys = new HashMap<>();
+  private final Map<List<Term.Column>, SnapshotKeys> lookupKeys = new HashMap<>();
 
   OpenSegment(Warehouse warehouse, Segment details, CubeModel model) {
     this.warehouse = warehouse;
@@ -80,11 +79,11 @@ public final class OpenSegment implements Closeable {
   }
 
   /** The keys that the lookup had when the segment was built. */
-  Set<List<Object>> keysOf(CuboidQuery.Lookup lookup) throws IOException {
-    Set<List<Object>> keys = lookupKeys.get(lookup.columns());
+  SnapshotKeys keysOf(CuboidQuery.Lookup lookup) throws IOException {
+    SnapshotKeys keys = lookupKeys.get(lookup.columns());
     if (keys == null) {
       checkState(details.parts().size() == 1, "parts may differ in their snapshots");
-      var files = details.parts().get(0).snapshots().get(lookup.table().name());
+      var files = details.parts().get(0).snapshots().get(lookup.snapshot());
       keys = SnapshotKeys.read(warehouse, requireNonNull(files), lookup);
       lookupKeys.put(lookup.columns(), keys);
     }

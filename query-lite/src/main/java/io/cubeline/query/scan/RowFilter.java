@@ -7,13 +7,11 @@ import io.cubeline.core.lattice.Cuboid;
 import io.cubeline.expressions.term.Evaluator;
 import io.cubeline.expressions.term.Op;
 import io.cubeline.expressions.term.Term;
-import io.cubeline.query.exec.Projection;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
@@ -84,11 +82,9 @@ interface RowFilter {
     }
 
     RowFilter of(CuboidQuery.Lookup lookup) throws IOException {
-      Set<List<Object>> keys = segment.keysOf(lookup);
-      Projection values = new Projection(lookup.values());
       return byValues(
-          CuboidQuery.dimensionsOf(lookup.values().stream()),
-          row -> keys.contains(SnapshotKeys.keyOf(lookup, values.of(row))));
+          CuboidQuery.dimensionsOf(lookup.terms()),
+          segment.keysOf(lookup).matcher(lookup, segment.width())::test);
     }
 
     RowFilter among(int dimension, RoaringBitmap ids) {

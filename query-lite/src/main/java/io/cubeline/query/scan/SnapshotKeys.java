@@ -5,16 +5,21 @@ import io.cubeline.core.storage.Warehouse;
 import io.cubeline.core.type.DataType;
 import io.cubeline.core.type.ValueCodec;
 import io.cubeline.expressions.term.Casts;
+import io.cubeline.expressions.term.Evaluator;
 import io.cubeline.expressions.term.Term;
 import io.cubeline.expressions.term.Types;
 import io.cubeline.expressions.term.Values;
+import io.cubeline.query.exec.Projection;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.parquet.HadoopReadOptions;
 import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.example.data.Group;
@@ -26,33 +31,66 @@ import org.apache.parquet.io.RecordReader;
 import org.apache.parquet.schema.MessageType;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the join keys of a lookup's snapshot. */
+/** The join keys of a lookup's snapshot, each with what the join's condition needs of its rows. */
 final class SnapshotKeys {
+  /** Stands for the rows of a key where no column of them is needed. */
+  private static final List<@Nullable Object[]> ANY_ROW =
+      List.<@Nullable Object[]>of(new Object[0]);
+
+  private final Map<List<Object>, List<@Nullable Object[]>> rowsByKey = new HashMap<>();
+
   private SnapshotKeys() {}
 
-  /** Each row's key, as {@link #keyOf} gives it. */
-  static Set<List<Object>> read(
-      Warehouse warehouse, List<ParquetFile> files, CuboidQuery.Lookup lookup) throws IOException {
-    Set<List<Object>> keys = new HashSet<>();
+  static SnapshotKeys read(Warehouse warehouse, List<ParquetFile> files, CuboidQuery.Lookup lookup)
+      throws IOException {
+    SnapshotKeys keys = new SnapshotKeys();
     for (ParquetFile file : files) {
       var input =
           HadoopInputFile.fromPath(warehouse.locate(file.file()), warehouse.configuration());
       var options = HadoopReadOptions.builder(warehouse.configuration()).build();
       try (ParquetFileReader reader = ParquetFileReader.open(input, options)) {
-        readFile(reader, lookup, keys);
+        keys.readFile(reader, lookup);
       }
     }
     return keys;
   }
 
-  private static void readFile(
-      ParquetFileReader reader, CuboidQuery.Lookup lookup, Set<List<Object>> keys)
-      throws IOException {
+  /** Tells, from a row of this many dimensions, whether it has a match. */
+  Predicate<@Nullable Object[]> matcher(CuboidQuery.Lookup lookup, int width) {
+    Projection values = new Projection(lookup.values());
+    List<Term.Column> tested = lookup.tested();
+    Evaluator condition =
+        Evaluator.of(
+            lookup
+                .condition()
+                .replace(
+                    part ->
+                        part instanceof Term.Column column
+                            ? new Term.Field(width + tested.indexOf(column), column.type())
+                            : null));
+    return dimensions -> {
+      @Nullable Object[] pair = Arrays.copyOf(dimensions, width + tested.size());
+      for (@Nullable Object[] row :
+          rowsByKey.getOrDefault(keyOf(lookup, values.of(dimensions)), List.of())) {
+        System.arraycopy(row, 0, pair, width, row.length);
+        if (condition.holds(pair)) {
+          return true;
+        }
+      }
+      return false;
+    };
+  }
+
+  private void readFile(ParquetFileReader reader, CuboidQuery.Lookup lookup) throws IOException {
     MessageType all = reader.getFileMetaData().getSchema();
-    List<Term.Column> columns = lookup.columns();
+    List<Term.Column> tested = lookup.tested();
     MessageType wanted =
         new MessageType(
-            all.getName(), columns.stream().map(c -> all.getType(c.name())).distinct().toList());
+            all.getName(),
+            Stream.concat(lookup.columns().stream(), tested.stream())
+                .map(c -> all.getType(c.name()))
+                .distinct()
+                .toList());
     reader.setRequestedSchema(wanted);
     for (PageReadStore pages; (pages = reader.readNextRowGroup()) != null; ) {
       RecordReader<Group> records =
@@ -61,16 +99,22 @@ final class SnapshotKeys {
               .getRecordReader(pages, new GroupRecordConverter(wanted));
       for (long left = pages.getRowCount(); left > 0; left--) {
         Group record = records.read();
-        @Nullable Object[] values = new Object[columns.size()];
-        for (int i = 0; i < values.length; i++) {
-          values[i] = value(record, columns.get(i).name(), columns.get(i).type());
-        }
-        List<Object> key = keyOf(lookup, values);
-        if (key != null) {
-          keys.add(key);
+        List<Object> key = keyOf(lookup, values(record, lookup.columns()));
+        if (key != null && tested.isEmpty()) {
+          rowsByKey.put(key, ANY_ROW);
+        } else if (key != null) {
+          rowsByKey.computeIfAbsent(key, any -> new ArrayList<>(1)).add(values(record, tested));
         }
       }
     }
+  }
+
+  private static @Nullable Object[] values(Group record, List<Term.Column> columns) {
+    @Nullable Object[] values = new Object[columns.size()];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = value(record, columns.get(i).name(), columns.get(i).type());
+    }
+    return values;
   }
 
   private static @Nullable Object value(Group record, String name, DataType type) {
@@ -94,7 +138,8 @@ final class SnapshotKeys {
    * The values of either side of the join, in a form that is equal for both where they match. Null
    * if one is NULL, which matches nothing.
    */
-  static @Nullable List<Object> keyOf(CuboidQuery.Lookup lookup, @Nullable Object[] values) {
+  private static @Nullable List<Object> keyOf(
+      CuboidQuery.Lookup lookup, @Nullable Object[] values) {
     List<Object> key = new ArrayList<>(values.length);
     for (int i = 0; i < values.length; i++) {
       Object value = values[i];

@@ -5,7 +5,10 @@ import io.cubeline.core.model.Expression;
 import io.cubeline.core.model.TableSchema;
 import io.cubeline.core.model.TableSchema.Column;
 import io.cubeline.expressions.DuckDbSql;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** A cube's expressions for DuckDB, and the columns that they need. */
 final class CubeSql {
@@ -44,9 +47,19 @@ final class CubeSql {
     return dialect.columnsOf(expression).stream()
         .flatMap(
             column -> cube.joins().stream().filter(j -> j.alias().equalsIgnoreCase(column.alias())))
-        .anyMatch(
-            used ->
-                used.equals(join)
-                    || used.keys().stream().anyMatch(key -> dependsOn(key.from(), join)));
+        .anyMatch(used -> reaches(used, join));
+  }
+
+  private boolean reaches(CubeModel.Join used, CubeModel.Join join) {
+    Set<String> needing = new HashSet<>(Set.of(join.alias()));
+    for (CubeModel.Join later : cube.joins()) {
+      if (Stream.concat(
+              later.keys().stream().map(CubeModel.Key::from), Stream.ofNullable(later.condition()))
+          .flatMap(expression -> dialect.columnsOf(expression).stream())
+          .anyMatch(column -> needing.contains(column.alias()))) {
+        needing.add(later.alias());
+      }
+    }
+    return needing.contains(used.alias());
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.cubeline.core.error.CubelineException;
 import io.cubeline.core.error.ErrorCode;
 import io.cubeline.core.model.CubeModel;
+import io.cubeline.core.model.DatedTable;
 import io.cubeline.core.model.TableSchema.Column;
 import io.cubeline.core.time.DayRange;
 import java.util.List;
@@ -17,20 +18,21 @@ import java.util.List;
  * @param fault what to say of a value that does not fit the partition's format
  */
 record Dating(String name, String alias, List<Column> columns, String day, String fault) {
-  /** For a lookup, or a cube without a partition: all rows are of one day. */
+  /** For an undated lookup, or a cube without a partition: all rows are of one day. */
   static final Dating NONE =
       new Dating("", "undated", List.of(), "DATE '" + DayRange.ALL.from() + "'", "");
 
-  static Dating of(CubeModel cube, CubeSql sql) {
-    CubeModel.Partition partition = cube.partition();
+  static Dating of(CubeModel cube, DatedTable table, CubeSql sql) {
+    CubeModel.Partition partition = table.partition();
     if (partition == null) {
       return NONE;
     }
-    List<Column> columns = sql.factColumns(List.of(partition.expression()));
+    List<Column> columns =
+        sql.columns(table.alias(), table.schema(), List.of(partition.expression()));
     String value = sql.write(partition.expression());
     if (Notation.isTemporal(partition.expression().type())) {
       return new Dating(
-          partition.name(), cube.factAlias(), columns, "CAST(" + value + " AS DATE)", "");
+          partition.name(), table.alias(), columns, "CAST(" + value + " AS DATE)", "");
     }
     String pattern = requireNonNullElse(partition.format(), "yyyy-MM-dd");
     String format = Sql.text(strptime(cube, pattern));
@@ -54,7 +56,7 @@ record Dating(String name, String alias, List<Column> columns, String day, Strin
                 + pattern
                 + ". Correct it, set partition_format in the cube '")
             + (cube.name() + "', or declare the column as date in cubeline.yaml.");
-    return new Dating(partition.name(), cube.factAlias(), columns, day, fault);
+    return new Dating(partition.name(), table.alias(), columns, day, fault);
   }
 
   private static String strptime(CubeModel cube, String pattern) {

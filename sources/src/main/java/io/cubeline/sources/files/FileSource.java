@@ -10,9 +10,11 @@ import io.cubeline.core.error.CubelineException;
 import io.cubeline.core.error.ErrorCode;
 import io.cubeline.core.error.Spelling;
 import io.cubeline.core.model.CubeModel;
+import io.cubeline.core.model.DatedTable;
 import io.cubeline.core.model.TableSchema;
 import io.cubeline.core.segment.Fingerprint;
 import io.cubeline.core.time.DayRange;
+import io.cubeline.sources.Arrival;
 import io.cubeline.sources.FlatTable;
 import io.cubeline.sources.ParquetFiles;
 import io.cubeline.sources.Source;
@@ -29,6 +31,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
+import org.apache.parquet.column.Encoding;
 
 /**
  * The tables of {@code cubeline.yaml}, read by an embedded DuckDB that starts on first use. It is
@@ -72,14 +75,15 @@ public final class FileSource implements Source {
 
   @Override
   public Optional<DayRange> span(CubeModel cube) throws IOException {
-    Optional<DayRange> span = allFacts(cube).span();
+    Optional<DayRange> span = known(cube, cube.datedFact()).span();
     return cube.partition() == null ? span.map(day -> DayRange.ALL) : span;
   }
 
   @Override
   public boolean hasRows(CubeModel cube, DayRange range) throws IOException {
     return whileUnchanged(
-        List.of(table(cube.fact())), () -> facts(cube, new CubeSql(cube)).hasRows(range));
+        List.of(table(cube.fact())),
+        () -> files(cube, cube.datedFact(), new CubeSql(cube)).hasRows(range));
   }
 
   @Override
@@ -93,9 +97,15 @@ public final class FileSource implements Source {
   }
 
   @Override
-  public Map<LocalDate, Fingerprint> fingerprints(CubeModel cube, DayRange range)
+  public Map<LocalDate, List<Arrival>> arrivals(CubeModel cube, DatedTable table, DayRange range)
       throws IOException {
-    return allFacts(cube).fingerprints(range);
+    return whileUnchanged(List.of(table(table.schema())), () -> known(cube, table).arrivals(range));
+  }
+
+  @Override
+  public Map<LocalDate, Fingerprint> fingerprints(CubeModel cube, DatedTable table, DayRange range)
+      throws IOException {
+    return known(cube, table).fingerprints(range);
   }
 
   @Override
@@ -126,9 +136,16 @@ public final class FileSource implements Source {
           CubeSql sql = new CubeSql(cube);
           FlatTableWriter writer = new FlatTableWriter(cube, sql, db, transfers);
           for (CubeModel.Join join : cube.joins()) {
-            writer.addLookup(table(join.table()), join.table(), snapshotFolder);
+            if (join.day() == null) {
+              SourceTable table = table(join.table());
+              writer.addLookup(join, table, table.files(), DayRange.ALL, snapshotFolder);
+            } else {
+              DatedFiles daily = known(cube, join.dated());
+              writer.addLookup(
+                  join, daily.table(), daily.overlapping(range), range, snapshotFolder);
+            }
           }
-          return writer.write(facts(cube, sql), range, rowFolder);
+          return writer.write(files(cube, cube.datedFact(), sql), range, rowFolder);
         });
   }
 
@@ -151,18 +168,19 @@ public final class FileSource implements Source {
     db.close();
   }
 
-  private FactFiles facts(CubeModel cube, CubeSql sql) throws IOException {
-    return new FactFiles(cube, table(cube.fact()), Dating.of(cube, sql), db, cache);
+  private DatedFiles files(CubeModel cube, DatedTable table, CubeSql sql) throws IOException {
+    return new DatedFiles(
+        table.schema(), table(table.schema()), Dating.of(cube, table, sql), db, cache);
   }
 
-  /** The fact files, with the days of every one known. */
-  private FactFiles allFacts(CubeModel cube) throws IOException {
+  /** The table's files, with the days of every one known. */
+  private DatedFiles known(CubeModel cube, DatedTable table) throws IOException {
     return whileUnchanged(
-        List.of(table(cube.fact())),
+        List.of(table(table.schema())),
         () -> {
-          FactFiles facts = facts(cube, new CubeSql(cube));
-          facts.learnAll();
-          return facts;
+          DatedFiles files = files(cube, table, new CubeSql(cube));
+          files.learnAll();
+          return files;
         });
   }
 

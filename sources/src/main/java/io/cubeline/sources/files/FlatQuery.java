@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The SELECT of a cube's joins, filter and columns. It leaves out no row of the scan, but marks
@@ -21,7 +22,7 @@ final class FlatQuery {
   /** Whether the row goes into the cube. If not, its flat columns are NULL. */
   static final String KEPT = Sql.own("kept");
 
-  /** In a lookup: whether another row has the same key. NULL where no row was matched. */
+  /** In a lookup: whether another row matches as well. NULL where no row was matched. */
   private static final String TWICE = Sql.own("twice");
 
   private final CubeModel cube;
@@ -49,6 +50,7 @@ final class FlatQuery {
     List<Expression> used = new ArrayList<>(cube.flatColumns());
     cube.joins()
         .forEach(join -> join.keys().forEach(key -> used.addAll(List.of(key.from(), key.to()))));
+    cube.joins().stream().flatMap(join -> Stream.ofNullable(join.condition())).forEach(used::add);
     if (cube.filter() != null) {
       used.add(cube.filter());
     }
@@ -114,6 +116,14 @@ final class FlatQuery {
                         + " END = "
                         + sql.write(key.to()))
             .collect(joining(" AND "));
+    Expression condition = join.condition();
+    if (condition != null) {
+      // In a left join's ON, a condition with an OR would make DuckDB try every pair of rows. This
+      // is a hash join, once for each distinct set of the values that it takes from the fact row.
+      return (" LEFT JOIN LATERAL (SELECT *, count(*) OVER () > 1 AS " + TWICE)
+          + (" FROM " + lookup + " AS " + alias + " WHERE " + on + " AND " + sql.write(condition))
+          + (") AS " + alias + " ON true");
+    }
     return (" LEFT JOIN (SELECT *, count(*) OVER (PARTITION BY " + keys + ") > 1 AS " + TWICE)
         + (" FROM " + lookup + " AS " + alias + ") AS " + alias + " ON " + on);
   }

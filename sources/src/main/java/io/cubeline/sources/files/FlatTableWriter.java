@@ -1,5 +1,6 @@
 package io.cubeline.sources.files;
 
+import static com.google.common.base.Strings.lenientFormat;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -12,7 +13,7 @@ import io.cubeline.core.segment.SourceDay;
 import io.cubeline.core.time.DayRange;
 import io.cubeline.sources.FlatTable;
 import io.cubeline.sources.ParquetFiles;
-import io.cubeline.sources.files.FactFiles.Tally;
+import io.cubeline.sources.files.DatedFiles.Tally;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.LocalDate;
@@ -43,12 +44,14 @@ final class FlatTableWriter {
   }
 
   /** Takes a lookup's snapshot. The joins read that, and not the table's own files. */
-  void addLookup(SourceTable table, TableSchema schema, Path folder) throws IOException {
-    if (snapshots.containsKey(schema.name())) {
+  void addLookup(Join join, SourceTable table, List<DataFile> files, DayRange days, Path folder)
+      throws IOException {
+    if (snapshots.containsKey(join.snapshotName())) {
       return;
     }
-    List<DataFile> files = table.files();
-    TableScan scan = new TableScan(table, files, Dating.NONE, schema.columns());
+    TableSchema schema = join.table();
+    TableScan scan =
+        new TableScan(table, files, Dating.of(cube, join.dated(), sql), schema.columns());
     for (DataFile file : files) {
       scan.checkColumns(file, usedColumns(schema));
     }
@@ -57,11 +60,11 @@ final class FlatTableWriter {
     Path file = new Path(folder, "lookup-" + snapshots.size() + ".parquet");
     ParquetFiles snapshot =
         scan.run(
-            DayRange.ALL,
+            days,
             any -> false,
             rows -> transfers.writeParquet("SELECT " + columns + " FROM (" + rows + ")", file));
-    snapshots.put(schema.name(), snapshot);
-    lookupTables.put(schema.name(), transfers.parquet(snapshot.files()));
+    snapshots.put(join.snapshotName(), snapshot);
+    lookupTables.put(join.snapshotName(), transfers.parquet(snapshot.files()));
     lookupPaths.put(schema.name(), table.definition().path().text());
   }
 
@@ -72,7 +75,7 @@ final class FlatTableWriter {
         .toList();
   }
 
-  FlatTable write(FactFiles facts, DayRange range, Path folder) throws IOException {
+  FlatTable write(DatedFiles facts, DayRange range, Path folder) throws IOException {
     List<DataFile> files =
         facts.all().stream().filter(f -> !facts.isKnown(f) || facts.overlaps(f, range)).toList();
     Path flat = new Path(folder, "rows.parquet");
@@ -110,7 +113,7 @@ final class FlatTableWriter {
   }
 
   private List<Tally> writeRows(
-      FactFiles facts, List<DataFile> files, DayRange range, java.nio.file.Path flat)
+      DatedFiles facts, List<DataFile> files, DayRange range, java.nio.file.Path flat)
       throws IOException {
     TableScan scan = facts.scan(files, query.factColumns());
     java.nio.file.Path marked = flat.resolveSibling("marked.parquet");
@@ -151,7 +154,7 @@ final class FlatTableWriter {
   }
 
   private String tableOf(Join join) {
-    return requireNonNull(lookupTables.get(join.table().name()));
+    return requireNonNull(lookupTables.get(join.snapshotName()));
   }
 
   private CubelineException matchedTwice(Refusal refusal) {
@@ -166,16 +169,17 @@ final class FlatTableWriter {
             .collect(joining(", "));
     return new CubelineException(
         ErrorCode.BAD_DATA,
-        ("The table '"
-                + table
-                + "' ("
-                + lookupPaths.get(table)
-                + ") has more than one row whose key (")
-            + (keys
-                + ") is "
-                + Messages.quote(refusal.value())
-                + ", so the join would count a row of '")
-            + (cube.fact().name()
-                + "' twice. Keep one row for each key, or join on more columns."));
+        lenientFormat(
+            join.condition() == null
+                ? "The table '%s' (%s) has more than one row whose key (%s) is %s, so the join would"
+                    + " count a row of '%s' twice. Keep one row for each key, or join on more columns."
+                : "The table '%s' (%s) has more than one row whose key (%s) is %s and that meets the"
+                    + " join's condition, so the join would count a row of '%s' twice. Correct the"
+                    + " rows that overlap, or narrow the condition.",
+            table,
+            lookupPaths.get(table),
+            keys,
+            Messages.quote(refusal.value()),
+            cube.fact().name()));
   }
 }

@@ -1,11 +1,15 @@
 package io.cubeline.sources.files;
 
-import io.cubeline.core.model.CubeModel;
+import static java.util.Objects.requireNonNull;
+
+import io.cubeline.core.model.TableSchema;
 import io.cubeline.core.model.TableSchema.Column;
 import io.cubeline.core.segment.Fingerprint;
 import io.cubeline.core.time.DayRange;
 import io.cubeline.core.type.DataType;
+import io.cubeline.sources.Arrival;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -19,8 +23,8 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** A cube's fact files at one moment, and the days that each of them holds. */
-final class FactFiles {
+/** A table's files at one moment, and the days that each of them holds. */
+final class DatedFiles {
   /** DuckDB may change its hashes in any release. A test notices, and then this name must too. */
   static final String METHOD = "duckdb-rows-1";
 
@@ -32,7 +36,7 @@ final class FactFiles {
   private final long seed;
   private final Map<DataFile, FileDays> known = new HashMap<>();
 
-  FactFiles(CubeModel cube, SourceTable table, Dating dating, DuckDb db, FileCache cache)
+  DatedFiles(TableSchema schema, SourceTable table, Dating dating, DuckDb db, FileCache cache)
       throws IOException {
     this.table = table;
     this.dating = dating;
@@ -43,8 +47,7 @@ final class FactFiles {
       cache.find(key(file), FileDays.class).ifPresent(days -> known.put(file, days));
     }
     // Rows are hashed as they are written, so what gives them their meaning is hashed beside them.
-    boolean zoned =
-        cube.fact().columns().stream().anyMatch(c -> c.type().equals(DataType.TIMESTAMP));
+    boolean zoned = schema.columns().stream().anyMatch(c -> c.type().equals(DataType.TIMESTAMP));
     String meaning =
         table.notationSettings() + " " + (zoned ? table.zone().normalized() : ZoneOffset.UTC);
     this.seed = meaning.hashCode();
@@ -183,6 +186,37 @@ final class FactFiles {
                     new Fingerprint(METHOD, day.rows(), day.hash() + seed * day.rows()),
                     (a, b) -> new Fingerprint(METHOD, a.rows() + b.rows(), a.hash() + b.hash())));
     return fingerprints;
+  }
+
+  /** Of the files that are known. */
+  Map<LocalDate, List<Arrival>> arrivals(DayRange range) throws IOException {
+    Map<LocalDate, List<Arrival>> arrivals = new TreeMap<>();
+    for (DataFile file : overlapping(range)) {
+      Arrival arrival = arrivalOf(file);
+      requireNonNull(known.get(file)).days().stream()
+          .map(FileDays.Day::day)
+          .filter(range::contains)
+          .forEach(day -> arrivals.computeIfAbsent(day, any -> new ArrayList<>()).add(arrival));
+    }
+    return arrivals;
+  }
+
+  /** A file is a partition, unless folders such as {@code hour=07} divide the day. */
+  private Arrival arrivalOf(DataFile file) throws IOException {
+    Map<String, String> folders = file.folderValues();
+    boolean divided =
+        folders.keySet().stream()
+            .anyMatch(
+                key -> dating.columns().stream().noneMatch(c -> c.name().equalsIgnoreCase(key)));
+    return new Arrival(
+        divided ? folders.toString() : file.name(),
+        new org.apache.hadoop.fs.Path("file", null, String.valueOf(file.path().getParent())),
+        Files.getLastModifiedTime(file.path()).toInstant());
+  }
+
+  /** The files that are known to have rows in the range. */
+  List<DataFile> overlapping(DayRange range) {
+    return files.stream().filter(file -> overlaps(file, range)).toList();
   }
 
   Optional<DayRange> span() {
