@@ -41,6 +41,7 @@
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <hadoop.version>3.3.6</hadoop.version>
     <hbase.version>2.6.1-hadoop3</hbase.version>
+    <hive.version>4.0.1</hive.version>
     <jline.version>4.6.0</jline.version>
     <slf4j.version>1.7.36</slf4j.version>
     <!-- javac stops at the first class with a warning; -Dlint.strict=false lists them all. -->

@@ -1,0 +1,141 @@
+package io.cubeline.sources.hive;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.cubeline.core.cluster.HiveSettings;
+import java.io.Closeable;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import org.apache.hadoop.util.ShutdownHookManager;
+import org.apache.hive.jdbc.HiveDriver;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One session of HiveServer2, opened on first use, for one thread at a time. If the process is
+ * terminated, the running statement is cancelled. Failures are {@link CubelineException}s.
+ */
+public final class HiveSession implements Closeable {
+  private static final Logger LOG = LoggerFactory.getLogger(HiveSession.class);
+
+  /** Before Hadoop closes its file systems. */
+  private static final int SHUTDOWN_PRIORITY = 50;
+
+  private final HiveSettings settings;
+  private final HiveFailures failures;
+  private final Runnable onShutdown = this::cancel;
+  private @Nullable Connection connection;
+  private volatile @Nullable Statement running;
+
+  /** Reads the row that a result is at. */
+  @FunctionalInterface
+  public interface RowReader<T> {
+    T read(ResultSet row) throws SQLException;
+  }
+
+  public HiveSession(HiveSettings settings) {
+    this.settings = settings;
+    this.failures = new HiveFailures(settings);
+  }
+
+  /** A name of a database, a table or a column, whatever its characters. */
+  public static String name(String name) {
+    return "`" + name.replace("`", "``") + "`";
+  }
+
+  public void execute(String sql) {
+    query(sql, row -> true);
+  }
+
+  public <T> List<T> query(String sql, RowReader<T> reader) {
+    LOG.info("Hive runs: {}", sql);
+    try (Statement statement = connection().createStatement()) {
+      running = statement;
+      List<T> rows = new ArrayList<>();
+      if (statement.execute(sql)) {
+        try (ResultSet result = statement.getResultSet()) {
+          while (result.next()) {
+            rows.add(reader.read(result));
+          }
+        }
+      }
+      return rows;
+    } catch (SQLException e) {
+      throw failures.ofStatement(e);
+    } finally {
+      running = null;
+    }
+  }
+
+  /** HiveServer2's release, such as 4.0.1. */
+  public String version() {
+    try {
+      return connection().getMetaData().getDatabaseProductVersion();
+    } catch (SQLException e) {
+      throw failures.ofStatement(e);
+    }
+  }
+
+  private Connection connection() {
+    if (connection == null) {
+      connection = connect();
+      ShutdownHookManager.get().addShutdownHook(onShutdown, SHUTDOWN_PRIORITY);
+    }
+    return connection;
+  }
+
+  private Connection connect() {
+    Properties properties = new Properties();
+    properties.setProperty(
+        "user", requireNonNullElse(settings.user(), System.getProperty("user.name")));
+    if (settings.password() != null) {
+      properties.setProperty("password", settings.password().reveal());
+    }
+    settings.properties().forEach((key, value) -> properties.setProperty("hiveconf:" + key, value));
+    String url = settings.url().reveal();
+    // With no host, the driver would try to run a Hive of its own in this process.
+    if (!url.matches("(?s)jdbc:hive2://[^/;?#].*")) {
+      throw HiveFailures.badAddress();
+    }
+    try {
+      return new HiveDriver().connect(url, properties);
+    } catch (SQLException e) {
+      throw failures.ofConnecting(e);
+    } catch (IllegalArgumentException e) {
+      throw HiveFailures.badAddress();
+    }
+  }
+
+  private void cancel() {
+    Statement statement = running;
+    if (statement != null) {
+      try {
+        statement.cancel();
+      } catch (SQLException e) {
+        LOG.warn("Could not cancel Hive's statement: {}", failures.reason(e));
+      }
+    }
+  }
+
+  /** Ends the session, and with it its temporary tables. It may be used again, as a new one. */
+  @Override
+  public void close() {
+    Connection open = connection;
+    connection = null;
+    if (open == null || ShutdownHookManager.get().isShutdownInProgress()) {
+      return;
+    }
+    ShutdownHookManager.get().removeShutdownHook(onShutdown);
+    try {
+      open.close();
+    } catch (SQLException e) {
+      LOG.warn("Could not close Hive's session: {}", failures.reason(e));
+    }
+  }
+}
