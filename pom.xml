@@ -23,6 +23,7 @@
   <modules>
     <module>core</module>
     <module>expressions</module>
+    <module>sandbox</module>
     <module>sources</module>
     <module>jobs</module>
     <module>dictionary-uhc</module>
@@ -43,6 +44,7 @@
     <hbase.version>2.6.1-hadoop3</hbase.version>
     <hive.version>4.0.1</hive.version>
     <jline.version>4.6.0</jline.version>
+    <mima.version>2.4.48</mima.version>
     <slf4j.version>1.7.36</slf4j.version>
     <!-- javac stops at the first class with a warning; -Dlint.strict=false lists them all. -->
     <lint.strict>true</lint.strict>
@@ -61,6 +63,11 @@
       <dependency>
         <groupId>io.cubeline</groupId>
         <artifactId>cubeline-expressions</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.cubeline</groupId>
+        <artifactId>cubeline-sandbox</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -239,6 +246,20 @@
         <groupId>commons-io</groupId>
         <artifactId>commons-io</artifactId>
         <version>2.16.1</version>
+      </dependency>
+      <dependency>
+        <groupId>eu.maveniverse.maven.mima</groupId>
+        <artifactId>context</artifactId>
+        <version>${mima.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>eu.maveniverse.maven.mima.runtime</groupId>
+        <artifactId>standalone-static</artifactId>
+        <version>${mima.version}</version>
+        <exclusions>
+          <!-- Hadoop brings commons-logging itself. -->
+          <exclusion><groupId>org.slf4j</groupId><artifactId>jcl-over-slf4j</artifactId></exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>info.picocli</groupId>

@@ -24,6 +24,10 @@
     </dependency>
     <dependency>
       <groupId>io.cubeline</groupId>
+      <artifactId>cubeline-sandbox</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.cubeline</groupId>
       <artifactId>cubeline-sources</artifactId>
     </dependency>
     <dependency>

@@ -7,6 +7,8 @@ import io.cubeline.core.definition.Project;
 import io.cubeline.query.Cubes;
 import io.cubeline.query.QueryEngine;
 import io.cubeline.query.QueryLimits;
+import io.cubeline.sandbox.Sandbox;
+import io.cubeline.sandbox.cluster.SandboxTarget;
 import io.cubeline.steps.Site;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -33,7 +35,8 @@ import picocli.CommandLine.ScopeType;
       StepCommand.class,
       StatusCommand.class,
       QueryCommand.class,
-      ExplainCommand.class
+      ExplainCommand.class,
+      SandboxCommand.class
     },
     footerHeading = "%nExamples:%n",
     footer = {
@@ -117,15 +120,22 @@ final class CubelineCommand {
     return ShellWords.join(words);
   }
 
+  Sandbox sandbox() throws IOException {
+    return Sandbox.of(environment.variables());
+  }
+
   Project project() {
     return Project.load(folder());
   }
 
   /** The target in use, with its secrets. */
-  Target target(Project project) {
+  Target target(Project project) throws IOException {
     String name = targetName();
     if (name.equalsIgnoreCase(Target.LOCAL)) {
       return Target.local(project.definition());
+    }
+    if (name.equalsIgnoreCase(Target.SANDBOX)) {
+      return SandboxTarget.of(sandbox().cluster(), project.definition());
     }
     return project.targets().resolve(name, environment.variables());
   }
