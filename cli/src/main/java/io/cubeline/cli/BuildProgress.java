@@ -39,6 +39,11 @@ final class BuildProgress implements BuildListener, AutoCloseable {
   }
 
   @Override
+  public void notice(String message) {
+    display.say(message);
+  }
+
+  @Override
   public void warn(String message) {
     display.say("warning: " + message);
   }

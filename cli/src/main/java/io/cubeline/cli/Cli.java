@@ -3,6 +3,7 @@ package io.cubeline.cli;
 import com.google.common.base.Throwables;
 import io.cubeline.cli.output.JsonLine;
 import io.cubeline.cli.output.Output;
+import io.cubeline.core.cluster.ServerErrors;
 import io.cubeline.core.error.CubelineException;
 import io.cubeline.core.error.ErrorCode;
 import io.cubeline.core.error.Spelling;
@@ -12,6 +13,7 @@ import java.nio.file.AccessDeniedException;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Help.Ansi;
@@ -126,11 +128,10 @@ final class Cli {
         return FAILED;
       }
     }
-    for (Throwable cause : Throwables.getCausalChain(failure)) {
-      if (cause instanceof CubelineException explained) {
-        err.say("error: " + explained.getMessage());
-        return explained.code().exitStatus();
-      }
+    Optional<CubelineException> explained = ServerErrors.explain(failure);
+    if (explained.isPresent()) {
+      err.say("error: " + explained.get().getMessage());
+      return explained.get().code().exitStatus();
     }
     if (Throwables.getRootCause(failure) instanceof AccessDeniedException denied) {
       err.say("error: Permission denied: " + denied.getFile());

@@ -2,6 +2,8 @@ package io.cubeline.cli;
 
 import io.cubeline.cli.output.JsonLine;
 import io.cubeline.cli.output.Units;
+import io.cubeline.core.cluster.Probe;
+import io.cubeline.core.cluster.ServerErrors;
 import io.cubeline.core.definition.FileTable;
 import io.cubeline.core.definition.Project;
 import io.cubeline.core.error.CubelineException;
@@ -13,6 +15,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -21,7 +24,10 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "validate",
-    description = "Check the definitions against the source's tables.",
+    description = {
+      "Check the definitions against the source's tables.",
+      "On a cluster target, try each server first. Without CUBE, also run a job of one task."
+    },
     footer = {"%nExamples:", "  cubeline validate", "  cubeline validate sales"})
 final class ValidateCommand implements Subcommand {
   @Parameters(
@@ -32,17 +38,16 @@ final class ValidateCommand implements Subcommand {
 
   @Mixin private FormatOption format = new FormatOption();
 
-  /** Returns a summary of what it found to be valid. */
-  private interface Check {
-    String run() throws IOException;
-  }
-
   private record Finding(String name, String summary, @Nullable CubelineException error) {
-    static Finding of(String name, Check check) throws IOException {
+    static Finding of(String name, Probe.Trial trial) throws IOException {
       try {
-        return new Finding(name, "ok, " + check.run(), null);
-      } catch (CubelineException e) {
-        return new Finding(name, "not valid", e);
+        return new Finding(name, "ok, " + trial.run(), null);
+      } catch (IOException | RuntimeException e) {
+        Optional<CubelineException> explained = ServerErrors.explain(e);
+        if (explained.isEmpty()) {
+          throw e;
+        }
+        return new Finding(name, "not valid", explained.get());
       }
     }
 
@@ -55,11 +60,21 @@ final class ValidateCommand implements Subcommand {
   @Override
   public int run(CubelineCommand cubeline) throws IOException {
     Project project = cubeline.project();
+    List<Finding> servers = new ArrayList<>();
     List<Finding> tables = new ArrayList<>();
     List<Finding> cubes = new ArrayList<>();
     try (Site site = cubeline.site(project)) {
+      for (Probe probe : site.probes()) {
+        servers.add(Finding.of(probe.name(), probe.trial()));
+      }
+      // A job would wait long for a server that is already known to be down.
+      if (only == null && !servers.isEmpty() && servers.stream().allMatch(s -> s.error == null)) {
+        Probe job = site.trialJob();
+        servers.add(Finding.of(job.name(), job.trial()));
+      }
       Source source = site.source();
-      for (FileTable table : only == null ? project.definition().tables() : List.<FileTable>of()) {
+      boolean readsFiles = only == null && site.target().hive() == null;
+      for (FileTable table : readsFiles ? project.definition().tables() : List.<FileTable>of()) {
         tables.add(
             Finding.of(
                 table.name().text(),
@@ -72,10 +87,12 @@ final class ValidateCommand implements Subcommand {
     }
     if (format.isJson()) {
       new JsonLine()
+          .with("target", servers.stream().map(Finding::json).toList())
           .with("tables", tables.stream().map(Finding::json).toList())
           .with("cubes", cubes.stream().map(Finding::json).toList())
           .print(cubeline.out());
     } else {
+      servers.forEach(server -> cubeline.out().say(server.name + ": " + server.summary));
       tables.forEach(table -> cubeline.out().say("table " + table.name + ": " + table.summary));
       cubes.forEach(cube -> cubeline.out().say("cube " + cube.name + ": " + cube.summary));
     }
@@ -83,7 +100,8 @@ final class ValidateCommand implements Subcommand {
       cubeline.err().say("warning: The project has no cube. Define one in cubes/NAME.yaml.");
     }
     List<CubelineException> errors =
-        Stream.concat(tables.stream(), cubes.stream())
+        Stream.of(servers, tables, cubes)
+            .flatMap(List::stream)
             .map(Finding::error)
             .filter(Objects::nonNull)
             .toList();

@@ -23,11 +23,7 @@ class ArchiveIT {
 
   @BeforeAll
   static void unpack() throws Exception {
-    String name = "cubeline-" + System.getProperty("cubeline.version");
-    Path archive = Path.of("target", name + ".tar.gz").toAbsolutePath();
-    Path parent = Files.createDirectory(folder.resolve("my tools"));
-    CommandRun.process(parent, Map.of(), List.of("tar", "xzf", archive.toString())).succeeded();
-    home = parent.resolve(name);
+    home = unpackInto("tools");
     link = Files.createSymbolicLink(folder.resolve("cubeline"), home.resolve("bin/cubeline"));
     SampleProject.writeTo(folder.resolve("first"));
     CommandRun first = run("-C", "first", "plan", "sales", "--format", "json").succeeded();
@@ -45,6 +41,14 @@ class ArchiveIT {
     assertThat(run.succeeded().err())
         .contains("io.cubeline.cli.Main source: shared objects file")
         .doesNotContain("Preparing");
+  }
+
+  @Test
+  void itRunsFromAPathWithSpaces() throws Exception {
+    String program = unpackInto("my tools").resolve("bin/cubeline").toString();
+    List<String> command = List.of(program, "-C", "first", "validate");
+    CommandRun run = CommandRun.process(folder, Map.of("CUBELINE_CDS", "off"), command);
+    assertThat(run.succeeded().out()).contains("cube sales: ok");
   }
 
   @Test
@@ -85,6 +89,14 @@ class ArchiveIT {
         "{fact: sales, dimensions: [a, b, c, d, e, f, g, h, i, j, k, l, m], measures: [count(*)]}");
     assertThat(script("{ \"$1\" -C first plan wide; echo $? >&2; } | head -c 4"))
         .isEqualTo(new CommandRun(0, "wide", "0\n"));
+  }
+
+  private static Path unpackInto(String parentName) throws Exception {
+    String name = "cubeline-" + System.getProperty("cubeline.version");
+    Path archive = Path.of("target", name + ".tar.gz").toAbsolutePath();
+    Path parent = Files.createDirectory(folder.resolve(parentName));
+    CommandRun.process(parent, Map.of(), List.of("tar", "xzf", archive.toString())).succeeded();
+    return parent.resolve(name);
   }
 
   private static List<Path> cached() throws IOException {

@@ -1,23 +1,24 @@
 package io.cubeline.jobs;
 
-import io.cubeline.core.error.ErrorCode;
 import io.cubeline.core.storage.JsonFiles;
 import io.cubeline.core.storage.Warehouse;
 import java.io.IOException;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapreduce.TaskAttemptID;
 
 /** The files through which a job's driver and its tasks speak. Nothing passes in memory. */
 record JobFolder(Warehouse warehouse, Path path) {
   private static final String WAREHOUSE_KEY = "cubeline.warehouse";
   private static final String FOLDER_KEY = "cubeline.job.folder";
 
-  /** What a job is given beside its own spec. Each split is a JSON text. */
-  record Setup(Tuning tuning, List<String> splits) {}
-
-  /** Why a task failed. Hadoop's local runner does not pass that on. */
-  record Failure(ErrorCode code, String message) {}
+  /** Each is a JSON text. */
+  record Splits(List<String> splits) {}
 
   static JobFolder of(Configuration configuration) throws IOException {
     Warehouse warehouse =
@@ -38,12 +39,39 @@ record JobFolder(Warehouse warehouse, Path path) {
     return new Path(path, "spec.json");
   }
 
-  Path setup() {
-    return new Path(path, "setup.json");
+  Path tuning() {
+    return new Path(path, "tuning.json");
   }
 
-  Path failure() {
-    return new Path(path, "failure.json");
+  Path splits() {
+    return new Path(path, "splits.json");
+  }
+
+  void report(TaskAttemptID attempt, TaskFailure failure) throws IOException {
+    String name = attempt.getId() + "-" + attempt.getTaskID() + ".json";
+    files().createIfAbsent(new Path(path, "failures/" + name), failure);
+  }
+
+  /** Of the task that was tried most often: one that a retry has mended did not end the job. */
+  Optional<TaskFailure> lastFailure() throws IOException {
+    Path failures = new Path(path, "failures");
+    if (!warehouse.fileSystem().exists(failures)) {
+      return Optional.empty();
+    }
+    Optional<Path> last =
+        Stream.of(
+                warehouse
+                    .fileSystem()
+                    .listStatus(failures, file -> file.getName().endsWith(".json")))
+            .max(
+                Comparator.comparingInt((FileStatus file) -> attemptOf(file.getPath()))
+                    .thenComparingLong(file -> -file.getModificationTime()))
+            .map(FileStatus::getPath);
+    return last.isPresent() ? files().find(last.get(), TaskFailure.class) : Optional.empty();
+  }
+
+  private static int attemptOf(Path failure) {
+    return Integer.parseInt(failure.getName().substring(0, failure.getName().indexOf('-')));
   }
 
   static String taskName(boolean map, int number) {

@@ -40,7 +40,7 @@ public abstract class PlannedInputFormat<S, V> extends InputFormat<NullWritable,
   @Override
   public final List<InputSplit> getSplits(JobContext context) throws IOException {
     JobFolder job = JobFolder.of(context.getConfiguration());
-    return job.files().read(job.setup(), JobFolder.Setup.class).splits().stream()
+    return job.files().read(job.splits(), JobFolder.Splits.class).splits().stream()
         .<InputSplit>map(JsonSplit::new)
         .toList();
   }

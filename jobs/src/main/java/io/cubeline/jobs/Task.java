@@ -1,10 +1,10 @@
 package io.cubeline.jobs;
 
-import com.google.common.base.Throwables;
-import io.cubeline.core.error.CubelineException;
-import io.cubeline.core.error.ErrorCode;
+import io.cubeline.core.storage.LocalDisk;
 import io.cubeline.core.storage.StoredFile;
 import io.cubeline.core.storage.Warehouse;
+import io.cubeline.jobs.yarn.Yarn;
+import java.io.File;
 import java.io.IOException;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.TaskID;
@@ -14,6 +14,11 @@ import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 
 /** What a mapper or a reducer can know and leave behind. */
 public final class Task {
+  /** The folder, in a container's own, that mirrors the warehouse for the files copied ahead. */
+  static final String COPIES = "warehouse";
+
+  static final String COPIED_KEY = "cubeline.files.copied";
+
   private final TaskInputOutputContext<?, ?, ?, ?> context;
   private final JobFolder job;
   private final Tuning tuning;
@@ -27,7 +32,7 @@ public final class Task {
       throws IOException, InterruptedException {
     this.context = context;
     this.job = job;
-    this.tuning = job.files().read(job.setup(), JobFolder.Setup.class).tuning();
+    this.tuning = job.files().read(job.tuning(), Tuning.class);
     this.draftFolder = FileOutputFormat.getWorkOutputPath(context);
   }
 
@@ -39,7 +44,9 @@ public final class Task {
       work.run(new Task(context, job));
     } catch (IOException | RuntimeException | Error e) {
       try {
-        job.files().createIfAbsent(job.failure(), describe(e));
+        job.report(
+            context.getTaskAttemptID(),
+            TaskFailure.of(e, Yarn.isNamedBy(context.getConfiguration())));
       } catch (IOException unreported) {
         e.addSuppressed(unreported);
       }
@@ -47,20 +54,15 @@ public final class Task {
     }
   }
 
-  private static JobFolder.Failure describe(Throwable failure) {
-    if (failure instanceof CubelineException explained) {
-      return new JobFolder.Failure(explained.code(), explained.getMessage());
-    }
-    Throwable root = Throwables.getRootCause(failure);
-    String cure =
-        root instanceof OutOfMemoryError
-            ? ". Give it more heap, as with CUBELINE_OPTS=-Xmx4g."
-            : "";
-    return new JobFolder.Failure(ErrorCode.JOB_FAILED, "A task failed: " + root + cure);
-  }
-
   public Warehouse warehouse() {
     return job.warehouse();
+  }
+
+  /** Where the plan's {@link JobPlan#seekedFiles()} are nearest: on this node's disk. */
+  public Warehouse seekedFiles() throws IOException {
+    return context.getConfiguration().getBoolean(COPIED_KEY, false)
+        ? new Warehouse(LocalDisk.configuration(), new Path(new File(COPIES).toURI()))
+        : warehouse();
   }
 
   public Tuning tuning() {

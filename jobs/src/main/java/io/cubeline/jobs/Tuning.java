@@ -43,6 +43,13 @@ public record Tuning(
         slots, MB, 256 * MB, Math.min(96 * MB, allBuffers / slots), 64 * 1024, 500_000);
   }
 
+  /** For tasks in containers of this size, each of which takes seconds to start. */
+  public static Tuning forContainers(int megabytes, int slots) {
+    long heap = megabytes * MB * 4 / 5;
+    return new Tuning(
+        slots, 32 * MB, 256 * MB, Math.min(256 * MB, heap / HEAP_PER_BUFFER), 64 * 1024, 500_000);
+  }
+
   /** The number of tasks for so much work: whole waves of the slots, unless there is too little. */
   public int tasksFor(long bytes) {
     long worthwhile = Math.max(1, bytes / minTaskBytes);

@@ -19,6 +19,9 @@ public interface BuildListener {
   /** How far the step's job is, from 0 to 1. It is called many times a second. */
   default void stepProgressed(Step step, double fraction) {}
 
+  /** Something about the step's job that its watcher should read, such as its application id. */
+  default void notice(String message) {}
+
   default void stepEnded(Step step, StepResult result) {}
 
   default void warn(String message) {}

@@ -1,22 +1,28 @@
 package io.cubeline.steps;
 
 import com.google.common.io.Closer;
+import io.cubeline.core.cluster.HadoopLogin;
 import io.cubeline.core.cluster.HadoopSettings;
-import io.cubeline.core.cluster.SiteFiles;
+import io.cubeline.core.cluster.Probe;
 import io.cubeline.core.cluster.Target;
 import io.cubeline.core.definition.ProjectDefinition;
 import io.cubeline.core.plan.Step;
-import io.cubeline.core.storage.LocalDisk;
 import io.cubeline.core.storage.Warehouse;
+import io.cubeline.jobs.InProcess;
+import io.cubeline.jobs.JobListener;
 import io.cubeline.jobs.JobRunner;
+import io.cubeline.jobs.Platform;
 import io.cubeline.jobs.Tuning;
+import io.cubeline.jobs.yarn.Containers;
+import io.cubeline.jobs.yarn.ShippedJars;
+import io.cubeline.jobs.yarn.Yarn;
 import io.cubeline.sources.Source;
 import io.cubeline.sources.files.FileSource;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.function.DoubleConsumer;
 import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -26,6 +32,7 @@ public final class Site implements Closeable {
   private final Target target;
   private final Warehouse warehouse;
   private final Tuning tuning;
+  private final ShippedJars jars;
   private final Function<Map<String, String>, Source> sourceWithProperties;
   private final Map<Map<String, String>, Source> sources = new HashMap<>();
 
@@ -42,28 +49,21 @@ public final class Site implements Closeable {
     this.target = target;
     this.warehouse = warehouse;
     this.tuning = tuning;
+    this.jars = new ShippedJars(warehouse);
     this.sourceWithProperties = sourceWithProperties;
   }
 
   public static Site open(ProjectDefinition project, Target target) throws IOException {
-    Configuration configuration = LocalDisk.configuration();
+    Configuration configuration = Clusters.configuration(target);
+    HadoopLogin.logIn(configuration, target.kerberos());
     HadoopSettings hadoop = target.hadoop();
-    if (hadoop.conf() != null) {
-      SiteFiles.add(
-          configuration,
-          "hadoop.conf",
-          hadoop.conf(),
-          "core-site.xml",
-          "hdfs-site.xml",
-          "yarn-site.xml",
-          "mapred-site.xml");
-    }
-    hadoop.properties().forEach(configuration::set);
     Warehouse warehouse = new Warehouse(configuration, new Path(target.warehouse()));
     return new Site(
         target,
         warehouse,
-        Tuning.forThisProcess(),
+        Yarn.isNamedBy(configuration)
+            ? Tuning.forContainers(hadoop.taskMegabytes(), hadoop.tasks())
+            : Tuning.forThisProcess(),
         properties -> new FileSource(project, configuration, warehouse.sourceCache()));
   }
 
@@ -84,9 +84,33 @@ public final class Site implements Closeable {
     return sources.computeIfAbsent(target.overrides().hive(cube, step), sourceWithProperties);
   }
 
-  /** Runs the jobs of one attempt at a step. */
-  JobRunner jobs(String cube, Step step, Path workFolder, DoubleConsumer progress) {
-    return new JobRunner(warehouse, tuning, workFolder, progress);
+  /** The connections, versions and permissions that {@code validate} tries. */
+  public List<Probe> probes() {
+    return target.name().equals(Target.LOCAL) ? List.of() : new SiteProbes(this).all();
+  }
+
+  /** Runs a job of one task, which waits in the queue like any other. */
+  public Probe trialJob() {
+    return new SiteProbes(this).job();
+  }
+
+  /**
+   * Runs the jobs of one attempt at some work.
+   *
+   * @param work equal for all attempts at it, and for nothing else in this warehouse
+   * @param properties over the target's own
+   */
+  JobRunner jobs(
+      String work, Map<String, String> properties, Path workFolder, JobListener listener) {
+    Configuration cluster = warehouse.configuration();
+    Platform platform;
+    if (Yarn.isNamedBy(cluster)) {
+      Configuration settings = Containers.settings(cluster, target, properties);
+      platform = new Yarn(settings, jars, warehouse.root() + "/" + work);
+    } else {
+      platform = new InProcess(cluster, properties, tuning);
+    }
+    return new JobRunner(platform, warehouse, tuning, workFolder, listener);
   }
 
   @Override

@@ -132,7 +132,11 @@ final class StepRunner {
     Path work = folder.work(name);
     EarlierSteps earlier = new EarlierSteps(folder, cube);
     JobRunner jobs =
-        site.jobs(cube.name(), step, work, done -> listener.stepProgressed(step, done));
+        site.jobs(
+            cube.name() + "/" + build.id() + "/" + step,
+            site.target().overrides().hadoop(cube.name(), step),
+            work,
+            new StepJobs(step, listener));
     Instant started = Instant.now();
     StepOutput output;
     try {

@@ -21,10 +21,15 @@ public class LocalDisk extends LocalFileSystem {
     setVerifyChecksum(false);
   }
 
-  /** A configuration in which {@code file:} paths use this file system. */
+  /** A configuration in which this is the default file system. */
   public static Configuration configuration() {
     Configuration configuration = new Configuration();
     configuration.set("fs.defaultFS", "file:///");
+    return usedBy(configuration);
+  }
+
+  /** Makes the configuration's {@code file:} paths use this file system, and returns it. */
+  public static Configuration usedBy(Configuration configuration) {
     configuration.set("fs.file.impl", LocalDisk.class.getName());
     // The cache is keyed by scheme alone, and may already hold Hadoop's own.
     configuration.setBoolean("fs.file.impl.disable.cache", true);

@@ -1,15 +1,23 @@
 package io.cubeline.core.storage;
 
+import com.google.common.primitives.Ints;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
+import org.apache.hadoop.fs.FileChecksum;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
 /** A Parquet file that a source engine wrote. Its checksum is kept here, as it holds none. */
 public record ParquetFile(StoredFile file, long crc32c) {
+  /** In this mode HDFS gives a file's CRC-32C from its blocks', so that no byte is sent. */
+  public static final String CHECKSUM_MODE_KEY = "dfs.checksum.combine.mode";
+
+  public static final String CHECKSUM_MODE = "COMPOSITE_CRC";
+
   public static List<ParquetFile> of(Warehouse warehouse, List<Path> paths) throws IOException {
     List<ParquetFile> files = new ArrayList<>();
     for (Path path : paths) {
@@ -19,7 +27,7 @@ public record ParquetFile(StoredFile file, long crc32c) {
     return List.copyOf(files);
   }
 
-  /** The files' paths, after reading each whole to check it. */
+  /** The files' paths, after checking each one's checksum. */
   public static List<Path> verify(Warehouse warehouse, List<ParquetFile> files) throws IOException {
     List<Path> paths = new ArrayList<>();
     for (ParquetFile parquet : files) {
@@ -33,7 +41,14 @@ public record ParquetFile(StoredFile file, long crc32c) {
   }
 
   private static long checksum(Warehouse warehouse, Path path) throws IOException {
-    try (var in = new CheckedInputStream(warehouse.fileSystem().open(path), new CRC32C())) {
+    FileSystem fileSystem = warehouse.fileSystem();
+    FileChecksum known = fileSystem.getFileChecksum(path);
+    if (known != null
+        && known.getAlgorithmName().equals("COMPOSITE-CRC32C")
+        && !fileSystem.getFileStatus(path).isEncrypted()) {
+      return Integer.toUnsignedLong(Ints.fromByteArray(known.getBytes()));
+    }
+    try (var in = new CheckedInputStream(fileSystem.open(path), new CRC32C())) {
       in.transferTo(OutputStream.nullOutputStream());
       return in.getChecksum().getValue();
     }

@@ -10,6 +10,7 @@ import io.cubeline.core.measure.Slot;
 import io.cubeline.core.model.CubeModel;
 import io.cubeline.core.model.Expression;
 import io.cubeline.core.model.TableSchema;
+import io.cubeline.core.storage.Warehouse;
 import io.cubeline.core.type.DataType;
 import io.cubeline.dictionary.flat.FlatInput;
 import io.cubeline.dictionary.flat.FlatInputFormat;
@@ -33,6 +34,9 @@ import org.apache.hadoop.fs.Path;
 
 /** The first round: encodes the flat table's rows, and aggregates them by all dimensions. */
 public final class BaseCuboidJob {
+  /** A dictionary this small is read in fewer calls than it takes to copy it to a node. */
+  private static final long FEW_BLOCKS_BYTES = 128 * 1024;
+
   private BaseCuboidJob() {}
 
   /**
@@ -78,11 +82,20 @@ public final class BaseCuboidJob {
             Encode.class,
             CuboidReducer.class,
             round.reducers(),
-            bytes);
+            bytes,
+            shape.dictionaries().stream()
+                .filter(BaseCuboidJob::isSeeked)
+                .flatMap(dictionary -> dictionary.shards().stream())
+                .map(StoredDictionary.Shard::file)
+                .toList());
     FinishedJob job = jobs.run(plan, output);
     return new Result(
         round.collect(job).get(0),
         job.mapperReports(Totals.class).stream().reduce(Totals::plus).orElseThrow());
+  }
+
+  private static boolean isSeeked(StoredDictionary dictionary) {
+    return dictionary.bytes() > FEW_BLOCKS_BYTES;
   }
 
   private static TableSchema.Column columnOf(CubeModel cube, Slot slot) {
@@ -108,9 +121,10 @@ public final class BaseCuboidJob {
       try (Closer closer = Closer.create()) {
         List<DimensionEncoder> encoders = new ArrayList<>();
         for (StoredDictionary dictionary : shape.dictionaries()) {
+          Warehouse nearest = isSeeked(dictionary) ? task.seekedFiles() : task.warehouse();
           encoders.add(
               closer.register(
-                  new DimensionEncoder(task.warehouse(), dictionary, bufferBytes / base.size())));
+                  new DimensionEncoder(nearest, dictionary, bufferBytes / base.size())));
         }
         for (ColumnBatch batch = input.next(); batch != null; batch = input.next()) {
           List<int[]> ids = new ArrayList<>();

@@ -1,0 +1,79 @@
+package io.cubeline.jobs;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileUtil;
+import org.apache.hadoop.mapred.LocalJobRunner;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.JobStatus;
+import org.apache.hadoop.mapreduce.MRConfig;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+
+/** Runs a job's tasks as threads of this process, with Hadoop's local runner. */
+public record InProcess(Configuration configuration, Map<String, String> overrides, Tuning tuning)
+    implements Platform {
+  private static final long POLL_MILLIS = 5;
+
+  public InProcess {
+    overrides = Map.copyOf(overrides);
+  }
+
+  @Override
+  public boolean isRemote() {
+    return false;
+  }
+
+  @Override
+  public Optional<String> run(String name, JobRunner.Submission submission, JobListener listener)
+      throws IOException, InterruptedException, ClassNotFoundException {
+    File scratch = Files.createTempDirectory("cubeline-job-").toFile();
+    try (Job job = submission.submit(settings(name, scratch))) {
+      listener.submitted(job.getJobID().toString());
+      JobStatus.State state = await(job, listener);
+      return state == JobStatus.State.SUCCEEDED
+          ? Optional.empty()
+          : Optional.of("The job " + job.getJobID() + " ended as " + state + ".");
+    } finally {
+      FileUtil.fullyDelete(scratch);
+    }
+  }
+
+  /**
+   * Hadoop's defaults run one task at a time, and let each think that the whole heap is its own.
+   */
+  private Configuration settings(String name, File scratch) {
+    Configuration settings = new Configuration(configuration);
+    settings.set(MRJobConfig.JOB_NAME, name);
+    settings.setInt(LocalJobRunner.LOCAL_MAX_MAPS, tuning.slots());
+    settings.setInt(LocalJobRunner.LOCAL_MAX_REDUCES, tuning.slots());
+    settings.setLong(MRJobConfig.REDUCE_MEMORY_TOTAL_BYTES, 3 * tuning.bufferBytes() + (1 << 20));
+    settings.setFloat(MRJobConfig.REDUCE_INPUT_BUFFER_PERCENT, 1);
+    settings.setInt(MRJobConfig.TASK_PROGRESS_REPORT_INTERVAL, 200);
+    settings.set(MRConfig.LOCAL_DIR, new File(scratch, "local").getPath());
+    settings.set("mapreduce.jobtracker.staging.root.dir", new File(scratch, "staging").getPath());
+    overrides.forEach(settings::set);
+    return settings;
+  }
+
+  private static JobStatus.State await(Job job, JobListener listener)
+      throws IOException, InterruptedException {
+    JobStatus status = job.getStatus();
+    try {
+      for (; !status.isJobComplete(); status = job.getStatus()) {
+        listener.progressed(
+            job.getNumReduceTasks() == 0
+                ? status.getMapProgress()
+                : (2 * status.getMapProgress() + status.getReduceProgress()) / 3);
+        Thread.sleep(POLL_MILLIS);
+      }
+    } catch (InterruptedException e) {
+      job.killJob();
+      throw e;
+    }
+    return status.getState();
+  }
+}

@@ -1,0 +1,78 @@
+package io.cubeline.jobs.yarn;
+
+import static java.util.stream.Collectors.joining;
+
+import io.cubeline.core.cluster.HadoopSettings;
+import io.cubeline.core.cluster.Target;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.util.ApplicationClassLoader;
+
+/** Says what a job's containers are like: their queue, memory, JDK and class path. */
+public final class Containers {
+  /** The application master needs the first, Hive's readers the second, and HBase the others. */
+  private static final String OPENED_PACKAGES =
+      Stream.of("java.lang", "java.net", "java.lang.reflect", "java.nio", "sun.nio.ch")
+          .map(name -> "--add-opens=java.base/" + name + "=ALL-UNNAMED")
+          .collect(joining(" "));
+
+  /** These live in Hadoop's package, which tasks would otherwise load only from the node. */
+  private static final String SHIPPED_PACKAGES =
+      "-org.apache.hadoop.hive.,-org.apache.hadoop.tools.,";
+
+  private Containers() {}
+
+  /**
+   * The cluster's configuration with the target's settings over it.
+   *
+   * @param overrides for this step, over all else
+   */
+  public static Configuration settings(
+      Configuration cluster, Target target, Map<String, String> overrides) {
+    HadoopSettings hadoop = target.hadoop();
+    Configuration settings = new Configuration(cluster);
+    // The application master opens local files before it can load a class of ours.
+    settings.unset("fs.file.impl");
+    if (hadoop.queue() != null) {
+      settings.set(MRJobConfig.QUEUE_NAME, hadoop.queue());
+    }
+    for (String role : List.of("mapreduce.map", "mapreduce.reduce")) {
+      settings.setInt(role + ".memory.mb", hadoop.taskMegabytes());
+      // With no -Xmx here, Hadoop gives the heap its share of whatever the container's size is.
+      settings.set(role + ".java.opts", "");
+    }
+    if (hadoop.javaHome() != null) {
+      for (String environment :
+          List.of(MRJobConfig.MAP_ENV, MRJobConfig.REDUCE_ENV, MRJobConfig.MR_AM_ENV)) {
+        settings.set(environment + ".JAVA_HOME", hadoop.javaHome());
+      }
+    }
+    // A loader of their own keeps our libraries' versions apart from the node's.
+    settings.setBoolean(MRJobConfig.MAPREDUCE_JOB_CLASSLOADER, true);
+    settings.set(
+        MRJobConfig.MAPREDUCE_JOB_CLASSLOADER_SYSTEM_CLASSES,
+        SHIPPED_PACKAGES + ApplicationClassLoader.SYSTEM_CLASSES_DEFAULT);
+    hadoop.properties().forEach(settings::set);
+    overrides.forEach(settings::set);
+    for (String options :
+        List.of(
+            MRJobConfig.MAP_JAVA_OPTS,
+            MRJobConfig.REDUCE_JAVA_OPTS,
+            MRJobConfig.MR_AM_COMMAND_OPTS)) {
+      settings.set(options, (settings.get(options, "") + " " + OPENED_PACKAGES).strip());
+    }
+    target
+        .secretProperties()
+        .forEach(name -> append(settings, MRJobConfig.MR_JOB_REDACTED_PROPERTIES, name));
+    return settings;
+  }
+
+  /** Adds to a list that the cluster or the user may have begun. */
+  static void append(Configuration settings, String key, String item) {
+    String before = settings.getTrimmed(key, "");
+    settings.set(key, before.isEmpty() ? item : before + "," + item);
+  }
+}
