@@ -1,5 +1,7 @@
 package io.cubeline.jobs;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.cubeline.core.error.CubelineException;
 import io.cubeline.core.error.ErrorCode;
 import io.cubeline.core.storage.Json;
@@ -17,7 +19,6 @@ import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Runs one step's jobs, and waits for them. */
 public final class JobRunner {

@@ -30,7 +30,7 @@ public final class ShippedJars {
   /** The nodes' own, and those of the engines and tools that only the driver runs. */
   private static final Pattern STAYS =
       Pattern.compile(
-          "(hadoop-(?!distcp)|duckdb|calcite-|avatica|janino|jline|picocli|hive-jdbc).*");
+          "(hadoop-(?!distcp|common)|duckdb|calcite-|avatica|janino|jline|picocli|hive-jdbc).*");
 
   private final Warehouse warehouse;
   private @Nullable Path folder;
