@@ -31,6 +31,7 @@ import picocli.CommandLine.ScopeType;
       InitCommand.class,
       ValidateCommand.class,
       PlanCommand.class,
+      ReadyCommand.class,
       BuildCommand.class,
       StepCommand.class,
       StatusCommand.class,

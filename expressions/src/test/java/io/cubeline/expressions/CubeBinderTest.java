@@ -38,6 +38,7 @@ class CubeBinderTest {
 
   private final List<CubeDefinition.Computed> computed = new ArrayList<>();
   private final List<CubeDefinition.Join> joins = new ArrayList<>();
+  private final List<CubeDefinition.SharedDictionary> shared = new ArrayList<>();
   private List<String> dimensions = List.of("dt");
   private List<String> measures = List.of("count(*)");
   private String partition;
@@ -219,6 +220,76 @@ class CubeBinderTest {
     assertThat(DuckDbSql.of(bind()).write(bind().filter())).contains(" OR ");
   }
 
+  @Test
+  void aConditionIsPartOfTheJoinsStoredIdentityHoweverItIsSpelled() throws IOException {
+    join("videos", "v", "video_id", "id", "n >= studio_id AND v.genre IS NOT NULL", null);
+    String identity = bind().joins().get(0).identity();
+    joins.clear();
+    join("videos", "w", "video_id", "id", "NOT (genre IS NULL OR n < w.studio_id)", null);
+
+    assertThat(bind().joins().get(0).identity())
+        .isEqualTo(identity)
+        .isEqualTo(
+            "[LEFT JOIN \"videos\" ON \"db.views\".\"video_id\":int = \"id\":bigint"
+                + " AND (\"studio_id\":int <= \"db.views\".\"n\":int)"
+                + " AND (NOT (\"genre\":string IS NULL))]");
+  }
+
+  @Test
+  void aJoinComesAfterTheLookupsThatItsConditionReads() throws IOException {
+    join("studios", "s", "n", "id", "s.name <> v.name", null);
+    join("videos", "v", "video_id", "id");
+    assertThat(bind().joins()).extracting(CubeModel.Join::alias).containsExactly("v", "s");
+
+    joins.remove(1);
+    join("videos", "v", "video_id", "id", "s.id > 0", null);
+    assertRefused("round in a circle");
+
+    joins.remove(1);
+    join("videos", "v", "video_id", "id", "n + 1", null);
+    assertRefused("A condition is needed here");
+  }
+
+  @Test
+  void aLookupIsDailyIfAKeyLeadsBackToThePartition() throws IOException {
+    partition = "day";
+    format = "yyyyMMdd";
+    join("videos", "v", "day", "name");
+    join("studios", "s", "v.name", "name");
+    join("studios", "whole", "day", "name", null, false);
+    join("studios", "other", "n", "id");
+
+    assertThat(bind().dailyJoins())
+        .extracting(join -> join.snapshotName() + " " + join.day().format())
+        .containsExactly("videos by name yyyyMMdd", "studios by name yyyyMMdd");
+    assertThat(bind().joins()).filteredOn(join -> join.day() == null).hasSize(2);
+
+    join("videos", "w", "video_id", "id", null, true);
+    assertRefused("A daily lookup needs a key from the cube's partition");
+  }
+
+  @Test
+  void aSharedDictionaryBelongsToADistinctCountThatNeedsOne() throws IOException {
+    measures =
+        List.of("count(distinct \"Page Id\")", "count(distinct ms + 1)", "count(distinct n)");
+    share("page id", "Pages");
+    share("1 + ms", "times");
+    assertThat(bind().measures())
+        .extracting(Measure::sharedDictionary)
+        .containsExactly("pages", "times", null);
+
+    share("n", "numbers");
+    assertRefused("counted without a dictionary");
+
+    shared.clear();
+    share("day", "days");
+    assertRefused("no measure count(distinct day)");
+  }
+
+  private void share(String counted, String name) {
+    shared.add(new CubeDefinition.SharedDictionary(written(counted), written(name)));
+  }
+
   private void assertRefused(String message) {
     assertThatThrownBy(this::bind)
         .isInstanceOf(CubelineException.class)
@@ -227,14 +298,19 @@ class CubeBinderTest {
   }
 
   private void join(String table, String alias, String from, String to) {
+    join(table, alias, from, to, null, null);
+  }
+
+  private void join(
+      String table, String alias, String from, String to, String condition, Boolean daily) {
     joins.add(
         new CubeDefinition.Join(
             written(table),
             written(alias),
             JoinType.LEFT,
             List.of(new CubeDefinition.Key(written(from), written(to))),
-            null,
-            null,
+            written(condition),
+            daily,
             null));
   }
 
@@ -257,7 +333,7 @@ class CubeBinderTest {
         joins,
         dimensions.stream().map(name -> new CubeDefinition.Dimension(written(name), 0)).toList(),
         measures.stream().map(CubeBinderTest::written).toList(),
-        List.of(),
+        shared,
         new Lattice(dimensions.size(), List.of(Cuboid.base(dimensions.size()).id())),
         ReadyRule.NONE,
         QueryRules.DEFAULT);

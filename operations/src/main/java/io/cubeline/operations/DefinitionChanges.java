@@ -88,7 +88,11 @@ final class DefinitionChanges {
   }
 
   private static String measureOf(Measure measure) {
-    return measure.function() + " " + meaning(measure.argument());
+    return measure.function()
+        + " "
+        + meaning(measure.argument())
+        + " "
+        + measure.sharedDictionary();
   }
 
   private static String meaning(@Nullable Expression expression) {

@@ -3,6 +3,7 @@ package io.cubeline.operations;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import io.cubeline.core.catalog.Catalog;
 import io.cubeline.core.catalog.CubeState;
 import io.cubeline.core.catalog.LiveSegment;
@@ -10,6 +11,7 @@ import io.cubeline.core.definition.CubeDefinition;
 import io.cubeline.core.definition.Written;
 import io.cubeline.core.error.CubelineException;
 import io.cubeline.core.model.CubeModel;
+import io.cubeline.core.model.DatedTable;
 import io.cubeline.core.model.TableSchema;
 import io.cubeline.core.segment.Fingerprint;
 import io.cubeline.core.segment.Part;
@@ -24,10 +26,12 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -44,7 +48,15 @@ final class StatusCheck {
   private final Map<String, CubeModel> definitions = new HashMap<>();
   private final Map<String, List<String>> changes = new HashMap<>();
   private final Set<String> warnings = new LinkedHashSet<>();
-  private final Set<LocalDate> goneDays = new TreeSet<>();
+
+  /** By the words for a table, the days that were built and of which it has no rows now. */
+  private final Map<String, Set<LocalDate>> goneDays = new LinkedHashMap<>();
+
+  /** By snapshot, a daily lookup's days now; empty if it cannot be read. */
+  private final Map<String, Optional<NavigableMap<LocalDate, Fingerprint>>> lookupDays =
+      new HashMap<>();
+
+  private final Set<String> unreadable = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
 
   StatusCheck(CubeDefinition cube, Warehouse warehouse, Source source) {
     this.warehouse = warehouse;
@@ -58,10 +70,9 @@ final class StatusCheck {
     for (LiveSegment segment : state.segments()) {
       definitionOf(segment);
     }
-    Set<String> unreadable = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    CubeModel now = bind(state, unreadable);
+    CubeModel now = bind(state);
     NavigableMap<LocalDate, Fingerprint> sourceDays =
-        now == null || unreadable.contains(cube.fact().text()) ? null : fingerprints(now);
+        now == null ? null : fingerprints(now, now.datedFact()).orElse(null);
 
     List<SegmentStatus> segments = new ArrayList<>();
     for (LiveSegment segment : state.segments()) {
@@ -73,6 +84,7 @@ final class StatusCheck {
                 segment.definition(), key -> DefinitionChanges.between(built, now)));
         if (sourceDays != null && DefinitionChanges.haveSameDays(built, now)) {
           compareRows(segment, sourceDays, reasons);
+          compareDailyLookups(segment, now, reasons);
         }
       }
       segments.add(
@@ -85,12 +97,12 @@ final class StatusCheck {
               segment.bytes()));
     }
     if (now != null && !state.segments().isEmpty()) {
-      compareLookups(latestFirst(state).get(0), now, unreadable);
+      compareLookups(latestFirst(state).get(0), now);
     }
-    if (!goneDays.isEmpty()) {
-      warnings.add(
-          "The source has no rows" + of(goneDays) + " any more. The cube keeps what was built.");
-    }
+    goneDays.forEach(
+        (table, days) ->
+            warnings.add(
+                table + " has no rows" + of(days) + " any more. The cube keeps what was built."));
     List<DayRange> missing = state.span().map(state::missing).orElse(List.of());
     List<LocalDate> unbuilt =
         sourceDays == null || cube.partition() == null
@@ -98,7 +110,8 @@ final class StatusCheck {
             : sourceDays.keySet().stream()
                 .filter(day -> state.span().filter(span -> span.contains(day)).isEmpty())
                 .toList();
-    return new CubeStatus(cube.name(), segments, missing, ranges(unbuilt), List.copyOf(warnings));
+    return new CubeStatus(
+        cube.name(), segments, missing, DayRange.runsOf(unbuilt), List.copyOf(warnings));
   }
 
   private static List<LiveSegment> latestFirst(CubeState state) {
@@ -106,8 +119,7 @@ final class StatusCheck {
   }
 
   /** Older segments are expected to hold older lookups, so only the latest is compared. */
-  private void compareLookups(LiveSegment segment, CubeModel now, Set<String> unreadable)
-      throws IOException {
+  private void compareLookups(LiveSegment segment, CubeModel now) throws IOException {
     List<Part> parts = catalog.segment(segment).parts();
     Part part = parts.get(parts.size() - 1);
     for (CubeModel.Join join : definitionOf(segment).joins()) {
@@ -144,9 +156,9 @@ final class StatusCheck {
   }
 
   /** The cube as it is defined now, or null if that cannot be told without the source. */
-  private @Nullable CubeModel bind(CubeState state, Set<String> unreadable) throws IOException {
+  private @Nullable CubeModel bind(CubeState state) throws IOException {
     try {
-      return CubeBinder.bind(cube, table -> schema(table, state, unreadable));
+      return CubeBinder.bind(cube, table -> schema(table, state));
     } catch (CubelineException | IOException e) {
       if (unreadable.isEmpty()) {
         throw e;
@@ -160,8 +172,7 @@ final class StatusCheck {
   }
 
   /** From the source, or else as the latest segment has it. */
-  private TableSchema schema(Written table, CubeState state, Set<String> unreadable)
-      throws IOException {
+  private TableSchema schema(Written table, CubeState state) throws IOException {
     try {
       return source.schema(table);
     } catch (CubelineException | IOException e) {
@@ -181,12 +192,16 @@ final class StatusCheck {
     }
   }
 
-  private @Nullable NavigableMap<LocalDate, Fingerprint> fingerprints(CubeModel now) {
+  private Optional<NavigableMap<LocalDate, Fingerprint>> fingerprints(
+      CubeModel now, DatedTable table) {
+    if (unreadable.contains(table.schema().name())) {
+      return Optional.empty();
+    }
     try {
-      return new TreeMap<>(source.fingerprints(now, DayRange.ALL));
+      return Optional.of(new TreeMap<>(source.fingerprints(now, table, DayRange.ALL)));
     } catch (CubelineException | IOException e) {
-      warnUnreadable(now.fact().name(), e);
-      return null;
+      warnUnreadable(table.schema().name(), e);
+      return Optional.empty();
     }
   }
 
@@ -205,25 +220,55 @@ final class StatusCheck {
     catalog.segment(segment).parts().stream()
         .flatMap(part -> part.sourceDays().stream())
         .forEach(day -> built.put(day.day(), day.fingerprint()));
-    built.keySet().stream().filter(day -> !sourceDays.containsKey(day)).forEach(goneDays::add);
-    List<LocalDate> changed = new ArrayList<>();
-    sourceDays
-        .subMap(segment.days().from(), true, segment.days().to(), true)
-        .forEach(
-            (day, current) -> {
-              Fingerprint earlier = built.get(day);
-              if (earlier == null || earlier.rows() != current.rows()) {
-                changed.add(day);
-              } else if (!earlier.method().equals(current.method())) {
-                warnings.add(
-                    "Some days were fingerprinted another way, so only their row counts are compared.");
-              } else if (earlier.hash() != current.hash()) {
-                changed.add(day);
-              }
-            });
+    Map<LocalDate, Fingerprint> current =
+        sourceDays.subMap(segment.days().from(), true, segment.days().to(), true);
+    List<LocalDate> changed = changedDays("The source", built, current);
     if (!changed.isEmpty()) {
       reasons.add("The source's rows" + of(changed) + " have changed.");
     }
+  }
+
+  /** Only the days that were joined count, so a lookup's new days make nothing stale. */
+  private void compareDailyLookups(LiveSegment segment, CubeModel now, List<String> reasons)
+      throws IOException {
+    for (CubeModel.Join join : now.dailyJoins()) {
+      Map<LocalDate, Fingerprint> built = new HashMap<>();
+      for (Part part : catalog.segment(segment).parts()) {
+        built.putAll(part.lookupDays().getOrDefault(join.snapshotName(), Map.of()));
+      }
+      String lookup = "The lookup '" + join.table().name() + "'";
+      lookupDays
+          .computeIfAbsent(join.snapshotName(), name -> fingerprints(now, join.dated()))
+          .map(all -> all.subMap(segment.days().from(), true, segment.days().to(), true))
+          .map(current -> changedDays(lookup, built, Maps.filterKeys(current, built::containsKey)))
+          .filter(changed -> !changed.isEmpty())
+          .ifPresent(
+              changed -> reasons.add(lookup + " has changed in its rows" + of(changed) + "."));
+    }
+  }
+
+  /**
+   * The days that a table has now, and had otherwise or not at all. It notes those that are gone.
+   */
+  private List<LocalDate> changedDays(
+      String table, Map<LocalDate, Fingerprint> built, Map<LocalDate, Fingerprint> now) {
+    built.keySet().stream()
+        .filter(day -> !now.containsKey(day))
+        .forEach(day -> goneDays.computeIfAbsent(table, any -> new TreeSet<>()).add(day));
+    List<LocalDate> changed = new ArrayList<>();
+    now.forEach(
+        (day, current) -> {
+          Fingerprint earlier = built.get(day);
+          if (earlier == null || earlier.rows() != current.rows()) {
+            changed.add(day);
+          } else if (!earlier.method().equals(current.method())) {
+            warnings.add(
+                "Some days were fingerprinted another way, so only their row counts are compared.");
+          } else if (earlier.hash() != current.hash()) {
+            changed.add(day);
+          }
+        });
+    return changed;
   }
 
   /** Names the days, unless the cube has none. */
@@ -231,24 +276,10 @@ final class StatusCheck {
     if (cube.partition() == null) {
       return "";
     }
-    List<DayRange> ranges = ranges(days);
+    List<DayRange> ranges = DayRange.runsOf(days);
     return ranges.stream()
         .limit(MOST_RANGES_NAMED)
         .map(DayRange::toString)
         .collect(joining(", ", " of ", ranges.size() > MOST_RANGES_NAMED ? " and later days" : ""));
-  }
-
-  /** Joins days, which are in order, into runs. */
-  private static List<DayRange> ranges(Collection<LocalDate> days) {
-    List<DayRange> ranges = new ArrayList<>();
-    for (LocalDate day : days) {
-      int last = ranges.size() - 1;
-      if (last >= 0 && ranges.get(last).to().plusDays(1).equals(day)) {
-        ranges.set(last, new DayRange(ranges.get(last).from(), day));
-      } else {
-        ranges.add(DayRange.of(day));
-      }
-    }
-    return ranges;
   }
 }

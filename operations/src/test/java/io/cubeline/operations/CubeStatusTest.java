@@ -89,7 +89,7 @@ class CubeStatusTest {
       var lookup = flat.snapshots().get("videos");
       Map<String, List<ParquetFile>> snapshots =
           Map.of("videos", ParquetFile.of(warehouse, lookup.files()));
-      Part part = new Part(id, days, flat.days(), 0, snapshots, false);
+      Part part = new Part(id, days, flat.days(), 0, snapshots, Map.of(), false);
       String details = id + "/segment.json";
       new JsonFiles(warehouse.fileSystem())
           .createIfAbsent(

@@ -3,7 +3,11 @@ package io.cubeline.steps;
 import io.cubeline.core.definition.CubeDefinition;
 import io.cubeline.core.error.CubelineException;
 import io.cubeline.core.error.ErrorCode;
+import io.cubeline.core.model.CubeModel;
 import io.cubeline.core.time.DayRange;
+import io.cubeline.sources.Source;
+import java.io.IOException;
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +36,18 @@ public record BuildRequest(
     return new BuildRequest(cube, range, "manual-" + UUID.randomUUID(), allowEmpty);
   }
 
-  DayRange requested() {
+  /** The days to build. For the source's whole span there are none if no row has a day. */
+  public Optional<DayRange> daysIn(Source source, CubeModel bound) throws IOException {
+    return range != null || bound.partition() == null
+        ? Optional.of(requested())
+        : source.span(bound);
+  }
+
+  BuildRequest allowingEmpty() {
+    return new BuildRequest(cube, range, runId, true);
+  }
+
+  public DayRange requested() {
     return range == null ? DayRange.ALL : range;
   }
 }

@@ -4,36 +4,37 @@ import io.cubeline.core.catalog.Build;
 import io.cubeline.core.catalog.Catalog;
 import io.cubeline.core.catalog.Change;
 import io.cubeline.core.catalog.CubeState;
-import io.cubeline.core.error.CubelineException;
-import io.cubeline.core.error.ErrorCode;
 import io.cubeline.core.model.CubeModel;
+import io.cubeline.core.storage.Warehouse;
 import io.cubeline.core.time.DayRange;
+import io.cubeline.dictionary.global.GlobalDictionary;
 import io.cubeline.sources.Source;
+import io.cubeline.steps.ready.Readiness;
+import io.cubeline.steps.ready.Wait;
 import java.io.IOException;
 import java.util.Optional;
 
 /** Checks that the source is ready, freezes the days and the definition, and opens the build. */
 final class Prepare {
+  private final Warehouse warehouse;
   private final Catalog catalog;
   private final Source source;
+  private final BuildListener listener;
 
-  Prepare(Catalog catalog, Source source) {
+  Prepare(Warehouse warehouse, Catalog catalog, Source source, BuildListener listener) {
+    this.warehouse = warehouse;
     this.catalog = catalog;
     this.source = source;
+    this.listener = listener;
   }
 
   /** Returns false if it resumed the run's open build, which it does if nothing has changed. */
   boolean run(BuildRequest request, CubeModel cube) throws IOException {
-    DayRange days = daysOf(request, cube);
-    CubeState before = catalog.state();
-    // Only a build of the whole source can take over from a cube that had no partition.
-    boolean wasWhole = before.segments().stream().anyMatch(segment -> segment.days().isAll());
-    DayRange replaces = wasWhole && request.range() == null ? DayRange.ALL : days;
-    Publish.checkWholeSegments(cube, before, replaces);
+    GlobalDictionary.checkTypes(warehouse, cube);
+    DayRange days = request.daysIn(source, cube).orElseThrow(() -> Wait.forAnyDay(cube).failure());
+    DayRange replaces = replacedBy(request, cube, days);
     String version = source.version(cube, days);
-    if (!request.allowEmpty() && !source.hasRows(cube, days)) {
-      throw noRows(cube, days);
-    }
+    Wait.requireNone(new Readiness(source, warehouse.configuration(), request, cube, days).waits());
 
     String definition = catalog.store(cube);
     String id = Names.timed();
@@ -65,29 +66,19 @@ final class Prepare {
     return after.builds().stream().anyMatch(build -> build.id().equals(id));
   }
 
-  private DayRange daysOf(BuildRequest request, CubeModel cube) throws IOException {
-    if (request.range() != null || cube.partition() == null) {
-      return request.requested();
+  /** The build's own days, but a build of the whole source takes over from another partition. */
+  private DayRange replacedBy(BuildRequest request, CubeModel cube, DayRange days)
+      throws IOException {
+    CubeState state = catalog.state();
+    Replacement replacement = new Replacement(catalog, cube);
+    boolean takesOver = request.range() == null && !replacement.datedOtherwise(state).isEmpty();
+    DayRange replaces = takesOver ? DayRange.ALL : days;
+    replacement.check(state, replaces);
+    if (takesOver) {
+      listener.warn(
+          "The cube's partition has changed, so this build replaces every segment with what the"
+              + " source has now.");
     }
-    return source
-        .span(cube)
-        .orElseThrow(
-            () ->
-                new CubelineException(
-                    ErrorCode.SOURCE_NOT_READY,
-                    "The table "
-                        + cube.fact().name()
-                        + " has no rows with a day, so --all has no days"
-                        + " to build. Try again once they have arrived."));
-  }
-
-  static CubelineException noRows(CubeModel cube, DayRange days) {
-    return new CubelineException(
-        ErrorCode.SOURCE_NOT_READY,
-        "The table "
-            + cube.fact().name()
-            + " has no rows"
-            + (days.isAll() ? "" : " for " + days)
-            + ". Try again once they have arrived or, if there are to be none, pass --allow-empty.");
+    return replaces;
   }
 }

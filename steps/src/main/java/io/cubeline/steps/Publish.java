@@ -5,19 +5,15 @@ import io.cubeline.core.catalog.Catalog;
 import io.cubeline.core.catalog.Change;
 import io.cubeline.core.catalog.CubeState;
 import io.cubeline.core.catalog.LiveSegment;
-import io.cubeline.core.error.CubelineException;
-import io.cubeline.core.error.ErrorCode;
 import io.cubeline.core.model.CubeModel;
 import io.cubeline.core.segment.Segment;
 import io.cubeline.core.storage.StoredFile;
 import io.cubeline.core.storage.Warehouse;
-import io.cubeline.core.time.DayRange;
 import io.cubeline.steps.audit.Audit;
 import io.cubeline.steps.cuboid.BuiltCuboid;
 import io.cubeline.steps.cuboid.CubeShape;
 import java.io.IOException;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 
 /** Audits a build's segment, and makes it the cube's with one commit. */
@@ -61,33 +57,10 @@ final class Publish {
               if (!state.build(build.id()).isOpen()) {
                 return Optional.empty();
               }
-              checkWholeSegments(cube, state, build.replaces());
+              new Replacement(catalog, cube).check(state, build.replaces());
               return Optional.of(new Change.Publish(live));
             });
     boolean published = after.build(build.id()).state() == Build.State.PUBLISHED;
     return published ? Optional.of(live) : Optional.empty();
-  }
-
-  /** Refuses to replace only some of a segment's days, which would lose the others. */
-  static void checkWholeSegments(CubeModel cube, CubeState state, DayRange replaces) {
-    List<DayRange> cut =
-        state.segmentsIn(replaces).stream()
-            .map(LiveSegment::days)
-            .filter(d -> !replaces.covers(d))
-            .toList();
-    if (cut.isEmpty()) {
-      return;
-    }
-    DayRange whole = cut.stream().reduce(replaces, DayRange::span);
-    throw new CubelineException(
-        ErrorCode.BAD_CALL,
-        String.format(
-            Locale.ROOT,
-            "Building %s would replace only a part of the segment for %s. Build the whole of it:"
-                + " cubeline build %s %s",
-            replaces,
-            cut.get(0),
-            cube.name(),
-            whole.isAll() ? "--all" : "--from " + whole.from() + " --to " + whole.to()));
   }
 }

@@ -1,7 +1,5 @@
 package io.cubeline.steps;
 
-import static java.util.Objects.requireNonNull;
-
 import io.cubeline.core.catalog.Build;
 import io.cubeline.core.catalog.Catalog;
 import io.cubeline.core.catalog.LiveSegment;
@@ -20,6 +18,8 @@ import io.cubeline.dictionary.global.GlobalDictionary;
 import io.cubeline.sources.FlatTable;
 import io.cubeline.sources.ParquetFiles;
 import io.cubeline.sources.Source;
+import io.cubeline.steps.ready.Readiness;
+import io.cubeline.steps.ready.Wait;
 import java.io.IOException;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -44,11 +44,27 @@ final class SourceSteps {
     this.listener = listener;
   }
 
-  StepOutput flatTable(Attempt attempt, boolean allowEmpty) throws IOException {
+  StepOutput flatTable(Attempt attempt, BuildRequest request) throws IOException {
     CubeModel cube = attempt.cube();
     Build build = attempt.build();
     Warehouse warehouse = attempt.warehouse();
+    boolean allowEmpty = request.allowEmpty();
+    // The source may have changed since prepare, and a retry of this step says that it has.
+    Readiness readiness =
+        new Readiness(source, warehouse.configuration(), request, cube, build.days());
+    boolean looksFirst = readiness.hasRules() || !cube.dailyJoins().isEmpty();
+    String version = looksFirst ? source.version(cube, build.days()) : "";
+    Wait.requireNone(readiness.unmetRules());
+    DailyLookups lookups = DailyLookups.read(source, cube, build.days());
     FlatTable flat = source.writeFlatTable(cube, build.days(), attempt.work(), attempt.data());
+    if (looksFirst && !source.version(cube, build.days()).equals(version)) {
+      throw new CubelineException(
+          ErrorCode.SOURCE_NOT_READY,
+          "The table "
+              + cube.fact().name()
+              + " or one of its lookups changed while it was being"
+              + " read. Try again once it is fully written.");
+    }
     if (!allowEmpty) {
       checkNotEmptied(cube, build.days(), flat.days());
     }
@@ -57,7 +73,14 @@ final class SourceSteps {
       snapshots.put(snapshot.getKey(), ParquetFile.of(warehouse, snapshot.getValue().files()));
     }
     Part part =
-        new Part(build.id(), build.days(), flat.days(), flat.undatedRows(), snapshots, allowEmpty);
+        new Part(
+            build.id(),
+            build.days(),
+            flat.days(),
+            flat.undatedRows(),
+            snapshots,
+            lookups.joinedOn(flat.days()),
+            allowEmpty);
     reportLeftOut(cube, part);
     List<Path> files = flat.rows().files();
     return new StepOutput.Flat(
@@ -68,12 +91,13 @@ final class SourceSteps {
   private void checkNotEmptied(CubeModel cube, DayRange range, List<SourceDay> read)
       throws IOException {
     if (read.isEmpty()) {
-      throw Prepare.noRows(cube, range);
+      throw Wait.forRows(cube, range).failure();
     }
     Map<LocalDate, SourceDay> now =
         read.stream().collect(Collectors.toMap(SourceDay::day, day -> day));
+    Replacement replacement = new Replacement(catalog, cube);
     for (LiveSegment live : catalog.state().segmentsIn(range)) {
-      if (live.days().isAll() != range.isAll()) {
+      if (!replacement.isDatedAlike(live)) {
         continue;
       }
       for (Part part : catalog.segment(live).parts()) {
@@ -134,12 +158,8 @@ final class SourceSteps {
     Warehouse warehouse = attempt.warehouse();
     StepOutput.Flat flat = attempt.earlier().flat();
     List<Expression> columns = cube.flatColumns();
-    List<Expression> counted =
-        cube.measures().stream()
-            .filter(Measure::needsGlobalDictionary)
-            .map(measure -> requireNonNull(measure.argument()))
-            .distinct()
-            .toList();
+    List<Measure> counted =
+        cube.measures().stream().filter(Measure::needsGlobalDictionary).toList();
     if (counted.isEmpty()) {
       return new StepOutput.Encoded(flat.table(), flat.files(), Map.of(), 0);
     }
@@ -147,11 +167,11 @@ final class SourceSteps {
     Map<Integer, UUID> dictionaries = new TreeMap<>();
     List<Source.Encoding> encodings = new ArrayList<>();
     long values = 0;
-    for (Expression column : counted) {
-      int position = columns.indexOf(column);
+    for (Measure measure : counted) {
+      int position = columns.indexOf(measure.argument());
       String name = FlatTable.columnName(position);
       GlobalDictionary.Version version =
-          new GlobalDictionary(warehouse, cube.name(), column).extend(source, rows, name);
+          new GlobalDictionary(warehouse, cube.name(), measure).extend(source, rows, name);
       dictionaries.put(position, version.uuid());
       encodings.add(new Source.Encoding(name, version.files(), FlatTable.idColumnName(position)));
       values += version.values();

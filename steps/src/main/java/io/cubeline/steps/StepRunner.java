@@ -54,7 +54,7 @@ final class StepRunner {
 
   Outcome prepare(CubeModel cube) throws IOException {
     Source source = site.source(cube.name(), Step.of(Kind.PREPARE));
-    boolean opened = new Prepare(catalog, source).run(request, cube);
+    boolean opened = new Prepare(warehouse, catalog, source, listener).run(request, cube);
     return new Outcome(
         0, 0, opened ? null : "Nothing has changed, so the run's open build goes on.");
   }
@@ -170,7 +170,8 @@ final class StepRunner {
         new SourceSteps(site.source(attempt.cube().name(), step), catalog, listener);
     return switch (step.kind()) {
       case FLAT_TABLE ->
-          inSource.flatTable(attempt, attempt.build().allowEmpty() || request.allowEmpty());
+          inSource.flatTable(
+              attempt, attempt.build().allowEmpty() ? request.allowingEmpty() : request);
       case GLOBAL_DICTIONARY -> inSource.globalDictionary(attempt);
       case DISTINCT_COLUMNS -> JobSteps.distinctColumns(attempt);
       case UHC_DICTIONARY -> JobSteps.uhcDictionary(attempt);

@@ -65,6 +65,11 @@ class QueryScriptsIT {
     return play("evolution.txt");
   }
 
+  @TestFactory
+  Stream<DynamicTest> conditions() throws IOException {
+    return play("conditions.txt");
+  }
+
   private Stream<DynamicTest> play(String name) throws IOException {
     String script = Resources.toString(Resources.getResource(QueryScriptsIT.class, name), UTF_8);
     return Splitter.onPattern("\\R\\R")

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -24,8 +25,31 @@ final class RandomCube {
     }
   }
 
-  /** A join, whose keys go from the cube file's names to the lookup's columns. */
-  record Join(String table, String alias, boolean inner, List<Map.Entry<String, String>> keys) {}
+  /**
+   * A join, whose keys go from the cube file's names to the lookup's columns.
+   *
+   * @param condition its parts, each in several spellings
+   */
+  record Join(
+      String table,
+      String alias,
+      boolean inner,
+      List<Map.Entry<String, String>> keys,
+      List<List<String>> condition) {
+    Join(String table, String alias, boolean inner, List<Map.Entry<String, String>> keys) {
+      this(table, alias, inner, keys, List.of());
+    }
+
+    /** The columns of other tables that decide whether a row has a match. */
+    Stream<String> deciders() {
+      return Stream.concat(
+          keys.stream().map(Map.Entry::getKey),
+          Pattern.compile("\\{f}\\.(\\w+)")
+              .matcher(condition.toString())
+              .results()
+              .map(found -> found.group(1)));
+    }
+  }
 
   /** A measure, whose call has a question mark for its argument. */
   record Measure(String call, Column argument) {}
@@ -40,6 +64,24 @@ final class RandomCube {
               "sized", "CASE WHEN {f}.c_tinyint < 0 THEN 'few' ELSE 'many' END", Domain.STRING),
           new Column("stamp_day", "CAST({f}.stamp AS DATE)", Domain.DATE),
           new Column("place", "COALESCE({s}.city, {f}.code)", Domain.STRING));
+
+  private static final List<String> HAS_STARTED =
+      List.of("{f}.dt >= {p}.starts", "{p}.starts <= {f}.dt", "NOT ({f}.dt < {p}.starts)");
+  private static final List<List<String>> HAS_NOT_ENDED =
+      List.of(
+          List.of(
+              "({p}.ends IS NULL OR {f}.dt < {p}.ends)",
+              "({p}.ends > {f}.dt OR {p}.ends IS NULL)",
+              "NOT ({p}.ends IS NOT NULL AND {p}.ends <= {f}.dt)"),
+          List.of("{f}.dt < {p}.ends", "{p}.ends > {f}.dt"),
+          List.of(
+              "{f}.dt < coalesce({p}.ends, DATE '9999-12-31')",
+              "coalesce({p}.ends, DATE '9999-12-31') > {f}.dt"));
+  private static final List<List<String>> FURTHER_CONDITIONS =
+      List.of(
+          List.of("{p}.price IS NOT NULL", "NOT ({p}.price IS NULL)"),
+          List.of("{f}.shop BETWEEN 1 AND 8", "({f}.shop <= 8 AND 1 <= {f}.shop)"),
+          List.of("{p}.id <> 3", "{p}.id NOT IN (3)"));
 
   final List<Join> joins = new ArrayList<>();
   final List<Column> columns = new ArrayList<>();
@@ -75,6 +117,10 @@ final class RandomCube {
     List<Column> chosen =
         wide ? new ArrayList<>(columns.subList(0, Domain.values().length)) : dice.some(columns, 3);
     chosen.addAll(dice.some(preferred, 4));
+    // So that queries can often write such a join as an inner one.
+    joins.stream()
+        .filter(join -> !join.condition.isEmpty() && dice.oneIn(2))
+        .forEach(join -> join.deciders().map(this::column).forEach(chosen::add));
     if (partition != null && !dice.oneIn(5)) {
       chosen.add(column(partition));
     }
@@ -116,6 +162,26 @@ final class RandomCube {
               "x",
               dice.oneIn(4),
               List.of(Map.entry("code", "code"), Map.entry("c_boolean", "flag"))));
+    }
+    if (dice.oneIn(2)) {
+      String day = partition == null ? "dt" : partition;
+      joins.add(
+          new Join(
+              "stock",
+              "d",
+              !day.equals("stamp") && dice.oneIn(3),
+              List.of(
+                  Map.entry("shop", "shop"),
+                  Map.entry(day, day.equals("stamp_day") ? "dt" : day))));
+    }
+    if (dice.oneIn(2)) {
+      List<List<String>> condition =
+          new ArrayList<>(List.of(HAS_STARTED, dice.pick(HAS_NOT_ENDED)));
+      if (dice.oneIn(2)) {
+        condition.add(dice.pick(FURTHER_CONDITIONS));
+      }
+      joins.add(
+          new Join("plans", "p", dice.oneIn(4), List.of(Map.entry("other_shop", "id")), condition));
     }
   }
 
@@ -164,6 +230,7 @@ final class RandomCube {
                         + join.alias
                         + ", type: "
                         + (join.inner ? "inner" : "left")
+                        + conditionOf(join, dice)
                         + ", keys: "
                         + join.keys.stream()
                             .map(key -> key.getKey() + ": " + key.getValue())
@@ -177,6 +244,11 @@ final class RandomCube {
     measures.forEach(
         measure -> lines.add("  - " + measure.call.replace("?", measure.argument.name)));
     return lines;
+  }
+
+  private static String conditionOf(Join join, Dice dice) {
+    List<String> parts = join.condition.stream().map(spellings -> dice.pick(spellings)).toList();
+    return parts.isEmpty() ? "" : ", condition: " + inFile(String.join(" AND ", parts));
   }
 
   private static String inFile(String sql) {

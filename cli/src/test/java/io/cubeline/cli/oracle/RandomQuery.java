@@ -52,8 +52,9 @@ final class RandomQuery {
 
   /** A query of the same kind that counts all of the cube's rows. */
   String countingAll() {
-    return aliased(
-        "SELECT count(*)" + from("") + (cube.filter == null ? "" : " WHERE " + cube.filter));
+    List<String> conditions = new ArrayList<>(List.of(cube.filter == null ? "true" : cube.filter));
+    String from = from("", conditions);
+    return aliased("SELECT count(*)" + from + " WHERE " + String.join(" AND ", conditions));
   }
 
   private static String aliased(String sql) {
@@ -84,7 +85,7 @@ final class RandomQuery {
         && dice.oneIn(2)) {
       conditions.add(comparison(cube.column(cube.partition)));
     }
-    String from = from(String.join(" ", items) + conditions);
+    String from = from(String.join(" ", items) + conditions, conditions);
     String sql =
         IntStream.range(0, items.size())
                 .mapToObj(i -> items.get(i) + " AS out" + i)
@@ -119,8 +120,11 @@ final class RandomQuery {
         + dice.pick("", " LIMIT 5", " LIMIT 20 OFFSET 3");
   }
 
-  /** Joins what the rest of the query uses, and the cube's inner joins, in any order that works. */
-  private String from(String used) {
+  /**
+   * Joins what the rest of the query uses, and the cube's inner joins, in any order that works.
+   * Parts of an inner join's condition may go among those of WHERE.
+   */
+  private String from(String used, List<String> where) {
     List<Join> wanted = new ArrayList<>();
     for (Join join : cube.joins) {
       if (used.contains("{" + join.alias() + "}")
@@ -136,18 +140,25 @@ final class RandomQuery {
     }
     StringBuilder from = new StringBuilder(" FROM facts {f}");
     for (Join join : wanted) {
-      boolean keyed =
-          join.keys().stream().allMatch(key -> cube.dimensions.contains(cube.column(key.getKey())));
+      boolean keyed = join.deciders().allMatch(name -> cube.dimensions.contains(cube.column(name)));
       boolean inner = takesLiberty() ? !join.inner() : (join.inner() || (keyed && dice.oneIn(2)));
+      List<String> on = new ArrayList<>();
+      join.keys().forEach(key -> on.add(equality(join, key)));
+      for (List<String> spellings : join.condition()) {
+        if (!takesLiberty()) {
+          ((inner || takesLiberty()) && dice.oneIn(2) ? where : on).add(dice.pick(spellings));
+        }
+      }
+      if (takesLiberty()) {
+        Column key = cube.column(join.keys().get(0).getKey());
+        on.add(key.sql() + dice.pick(" IS NOT NULL", " <> " + value(key)));
+      }
       from.append(inner ? " JOIN " : " LEFT JOIN ")
           .append(join.table())
           .append(" {")
           .append(join.alias())
           .append("} ON ");
-      from.append(
-          dice.shuffled(join.keys()).stream()
-              .map(key -> equality(join, key))
-              .collect(joining(" AND ")));
+      from.append(String.join(" AND ", dice.shuffled(on)));
     }
     return from.toString();
   }
@@ -287,11 +298,12 @@ final class RandomQuery {
     var day = RandomTables.FIRST_DAY.plusDays(dice.between(-1, RandomTables.DAYS));
     String digits = day.toString().replace("-", "");
     return switch (column.name()) {
-      case "dt", "stamp_day" -> dice.pick("'", "DATE '") + day + "'";
+      case "dt", "stamp_day", "d.dt", "p.starts", "p.ends" -> dice.pick("'", "DATE '") + day + "'";
       case "stamp" -> Domain.literal(day.atTime(dice.oneIn(3) ? 12 : 0, 0));
-      case "day_text" -> "'" + digits + "'";
-      case "day_number" -> digits;
-      case "shop", "other_shop", "s.id", "o.id", "r.id", "s.region" -> "" + dice.below(10);
+      case "day_text", "d.day_text" -> "'" + digits + "'";
+      case "day_number", "d.day_number" -> digits;
+      case "shop", "other_shop", "s.id", "o.id", "r.id", "s.region", "d.shop", "p.id" ->
+          "" + dice.below(10);
       default -> Domain.literal(column.domain().draw(dice, dice.oneIn(2) ? 6 : spread));
     };
   }

@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 
-/** A fact table with a column of each type, and three lookups that do not match all of its rows. */
+/** A fact table with a column of each type, and lookups that do not match all of its rows. */
 final class RandomTables {
   static final LocalDate FIRST_DAY = LocalDate.of(2024, 2, 27);
   static final int DAYS = 6;
@@ -38,7 +38,9 @@ final class RandomTables {
   private final Table shops = new Table("shops");
   private final Table regions = new Table("regions");
   private final Table rates = new Table("rates");
-  private final List<Table> all = List.of(facts, shops, regions, rates);
+  private final Table stock = new Table("stock");
+  private final Table plans = new Table("plans");
+  private final List<Table> all = List.of(facts, shops, regions, rates, stock, plans);
 
   /** Makes this many fact rows, whose columns have up to {@code spread} values each. */
   RandomTables(Dice dice, int rows, int spread) {
@@ -81,6 +83,62 @@ final class RandomTables {
       facts.rows.add(row);
     }
     addLookups(dice);
+    addDailySnapshots(dice);
+    addVersions(dice);
+  }
+
+  /** Each day has the first shop and some others, with the day in all of the facts' spellings. */
+  private void addDailySnapshots(Dice dice) {
+    List.of("shop", "dt", "stamp", "day_text", "day_number")
+        .forEach(name -> stock.columns.put(name, facts.columns.get(name)));
+    stock.columns.put("amount", Domain.SMALLINT);
+    for (int i = 0; i < DAYS * 9; i++) {
+      LocalDate day = FIRST_DAY.plusDays(i % DAYS);
+      String digits = day.format(DateTimeFormatter.BASIC_ISO_DATE);
+      if (i < DAYS || !dice.oneIn(6)) {
+        stock.rows.add(
+            Map.of(
+                "shop",
+                (long) (i / DAYS),
+                "dt",
+                day,
+                "stamp",
+                day.atStartOfDay(),
+                "day_text",
+                digits,
+                "day_number",
+                Long.parseLong(digits),
+                "amount",
+                Domain.SMALLINT.draw(dice, 5)));
+      }
+    }
+  }
+
+  /** A plan's versions follow each other, at times with a gap, and the last may have no end. */
+  private void addVersions(Dice dice) {
+    plans.columns.putAll(
+        new TreeMap<>(
+            Map.of(
+                "id",
+                Domain.INT,
+                "starts",
+                Domain.DATE,
+                "ends",
+                Domain.DATE,
+                "price",
+                Domain.DECIMAL)));
+    for (long id = 0; id < 7; id++) {
+      for (int start = dice.between(-1, 1); start < DAYS; ) {
+        int end = start + dice.between(1, 3);
+        Map<String, Object> row = new LinkedHashMap<>();
+        row.put("id", id);
+        row.put("starts", FIRST_DAY.plusDays(start));
+        row.put("ends", end < DAYS ? FIRST_DAY.plusDays(end) : null);
+        row.put("price", maybe(dice, Domain.DECIMAL.draw(dice, 5)));
+        plans.rows.add(row);
+        start = dice.oneIn(5) ? end + 1 : end;
+      }
+    }
   }
 
   private void addLookups(Dice dice) {

@@ -2,6 +2,7 @@ package io.cubeline.core.segment;
 
 import io.cubeline.core.storage.ParquetFile;
 import io.cubeline.core.time.DayRange;
+import java.time.LocalDate;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -12,7 +13,8 @@ import java.util.TreeMap;
  *
  * @param sourceDays those of its days that had fact rows
  * @param undatedRows fact rows that were left out for having no partition value
- * @param snapshots each lookup table, by name, as it was joined
+ * @param snapshots each lookup as it was joined, by {@link CubeModel.Join#snapshotName()}
+ * @param lookupDays by those names too, what each daily lookup had on the days with fact rows
  * @param allowEmpty whether the build was allowed to find no rows
  */
 public record Part(
@@ -21,10 +23,12 @@ public record Part(
     List<SourceDay> sourceDays,
     long undatedRows,
     Map<String, List<ParquetFile>> snapshots,
+    Map<String, Map<LocalDate, Fingerprint>> lookupDays,
     boolean allowEmpty) {
   public Part {
     sourceDays = List.copyOf(sourceDays);
     snapshots = Collections.unmodifiableMap(new TreeMap<>(snapshots));
+    lookupDays = Collections.unmodifiableMap(new TreeMap<>(lookupDays));
   }
 
   /** The rows that went into the cube. */

@@ -36,6 +36,10 @@ public final class CommitChain<T> {
     }
   }
 
+  public Optional<T> first() throws IOException {
+    return files.find(path(1), type);
+  }
+
   /** Returns false if another writer took this version. */
   public boolean tryCommit(long version, T commit) throws IOException {
     return files.createIfAbsent(path(version), commit);

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** Whole days, with both ends included. */
@@ -22,6 +23,20 @@ public record DayRange(LocalDate from, LocalDate to) {
 
   public static DayRange of(LocalDate day) {
     return new DayRange(day, day);
+  }
+
+  /** Joins days into the fewest ranges, in order. */
+  public static List<DayRange> runsOf(Collection<LocalDate> days) {
+    List<DayRange> runs = new ArrayList<>();
+    for (LocalDate day : new TreeSet<>(days)) {
+      int last = runs.size() - 1;
+      if (last >= 0 && runs.get(last).to.plusDays(1).equals(day)) {
+        runs.set(last, new DayRange(runs.get(last).from, day));
+      } else {
+        runs.add(of(day));
+      }
+    }
+    return List.copyOf(runs);
   }
 
   public boolean isAll() {

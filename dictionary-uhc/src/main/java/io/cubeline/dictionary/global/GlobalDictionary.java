@@ -1,14 +1,19 @@
 package io.cubeline.dictionary.global;
 
+import static com.google.common.base.Strings.lenientFormat;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.hash.Hashing;
 import io.cubeline.core.error.CubelineException;
 import io.cubeline.core.error.ErrorCode;
+import io.cubeline.core.model.CubeModel;
 import io.cubeline.core.model.Expression;
+import io.cubeline.core.model.Measure;
 import io.cubeline.core.storage.CommitChain;
 import io.cubeline.core.storage.ParquetFile;
 import io.cubeline.core.storage.Warehouse;
+import io.cubeline.core.type.DataType;
 import io.cubeline.sources.ParquetFiles;
 import io.cubeline.sources.Source;
 import java.io.IOException;
@@ -21,21 +26,33 @@ import org.apache.hadoop.fs.Path;
 /**
  * Gives each value of a column one id in all of a cube's segments, so that their id sets can be
  * united. It only grows, by deltas that the source's engine numbers, and has a chain of commits of
- * its own, which replacing a segment never touches.
+ * its own, which replacing a segment never touches. Cubes that give it a name share it.
  */
 public final class GlobalDictionary {
   /** Ids are the unsigned 32-bit numbers. */
   public static final long MAX_VALUES = 1L << 32;
 
   private static final String VALUE_COLUMN = "value";
+  private static final String FOLDER = "global-dictionaries/";
 
   private final Warehouse warehouse;
-  private final Expression column;
+  private final String cube;
+  private final Measure measure;
+
+  /** Of the values. All text is stored alike, whatever its declared length. */
+  private final DataType type;
+
   private final Path folder;
   private final CommitChain<Delta> chain;
 
-  /** Values with the ids from {@code firstId} up. */
-  private record Delta(UUID dictionary, long firstId, long values, List<ParquetFile> files) {}
+  /** Values with the ids from {@code firstId} up, and the cube whose build added them. */
+  private record Delta(
+      UUID dictionary,
+      DataType type,
+      String cube,
+      long firstId,
+      long values,
+      List<ParquetFile> files) {}
 
   /**
    * The dictionary as of one commit.
@@ -48,20 +65,36 @@ public final class GlobalDictionary {
     }
   }
 
-  public GlobalDictionary(Warehouse warehouse, String cube, Expression column) {
-    String name =
+  /** That of one of a cube's exact distinct counts. */
+  public GlobalDictionary(Warehouse warehouse, String cube, Measure measure) {
+    Expression column = requireNonNull(measure.argument());
+    String own =
         Hashing.sha256().hashString(column.identity() + " " + column.type(), UTF_8).toString();
     this.warehouse = warehouse;
-    this.column = column;
+    this.cube = cube;
+    this.measure = measure;
+    this.type = column.type().isText() ? DataType.STRING : column.type();
     this.folder =
-        new Path(warehouse.cubeFolder(cube), "global-dictionaries/" + name.substring(0, 16));
+        measure.sharedDictionary() == null
+            ? new Path(warehouse.cubeFolder(cube), FOLDER + own.substring(0, 16))
+            : warehouse.resolve(FOLDER + measure.sharedDictionary());
     this.chain =
         new CommitChain<>(warehouse.fileSystem(), new Path(folder, "commits"), Delta.class);
   }
 
+  /** Refuses a cube, before any work is done, if a dictionary that it shares has another type. */
+  public static void checkTypes(Warehouse warehouse, CubeModel cube) throws IOException {
+    for (Measure measure : cube.measures()) {
+      if (measure.sharedDictionary() != null) {
+        GlobalDictionary dictionary = new GlobalDictionary(warehouse, cube.name(), measure);
+        dictionary.chain.first().ifPresent(dictionary::checkType);
+      }
+    }
+  }
+
   /** Adds a column's new values, and returns a version that holds all of its values. */
   public Version extend(Source source, ParquetFiles rows, String columnName) throws IOException {
-    List<Delta> known = new ArrayList<>(chain.after(0));
+    List<Delta> known = new ArrayList<>(deltasAfter(0));
     List<Path> files = new ArrayList<>(filesOf(known));
     Path draft = newDraft();
     ParquetFiles fresh = source.numberNewValues(rows, columnName, files, size(known), draft);
@@ -70,13 +103,14 @@ public final class GlobalDictionary {
       checkSize(size(known) + fresh.rows());
       UUID uuid = known.isEmpty() ? UUID.randomUUID() : known.get(0).dictionary;
       List<Path> added = fresh.rows() == 0 ? List.of() : fresh.files();
-      Delta delta = new Delta(uuid, size(known), fresh.rows(), ParquetFile.of(warehouse, added));
+      Delta delta =
+          new Delta(uuid, type, cube, size(known), fresh.rows(), ParquetFile.of(warehouse, added));
       if (chain.tryCommit(known.size() + 1L, delta)) {
         files.addAll(added);
         return new Version(uuid, size(known) + fresh.rows(), files);
       }
       // Another build got there first. Only its deltas can hold any of the values still wanted.
-      List<Delta> missed = chain.after(known.size());
+      List<Delta> missed = deltasAfter(known.size());
       List<Path> missedFiles = filesOf(missed);
       known.addAll(missed);
       files.addAll(missedFiles);
@@ -91,15 +125,33 @@ public final class GlobalDictionary {
     return new Version(known.get(0).dictionary, size(known), files);
   }
 
+  private List<Delta> deltasAfter(long version) throws IOException {
+    List<Delta> deltas = chain.after(version);
+    deltas.forEach(this::checkType);
+    return deltas;
+  }
+
+  private void checkType(Delta delta) {
+    if (!delta.type.equals(type)) {
+      throw new CubelineException(
+          ErrorCode.BAD_DEFINITION,
+          lenientFormat(
+              "The global dictionary '%s' holds values of type %s, from the cube %s, but %s in the"
+                  + " cube %s counts values of type %s. Cast them, or give this dictionary another"
+                  + " name in global_dictionaries.",
+              measure.sharedDictionary(), delta.type, delta.cube, measure.text(), cube, type));
+    }
+  }
+
   private void checkSize(long values) {
     if (values > MAX_VALUES) {
       throw new CubelineException(
           ErrorCode.LIMIT_EXCEEDED,
           String.format(
               Locale.ROOT,
-              "count(distinct %s) would have %,d values over the cube's life, and the limit is %,d."
+              "The global dictionary of %s would have %,d values, and the limit is %,d."
                   + " Remove that measure, or split the cube.",
-              column.sql(),
+              measure.text(),
               values,
               MAX_VALUES));
     }

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.cubeline.core.definition.ProjectDefinition;
+import io.cubeline.core.error.CubelineException;
 import io.cubeline.core.model.Expression;
+import io.cubeline.core.model.Measure;
 import io.cubeline.core.storage.Warehouse;
 import io.cubeline.core.type.DataType;
 import io.cubeline.sources.ParquetFiles;
@@ -24,6 +26,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.LongStream;
 import org.apache.hadoop.fs.Path;
 import org.junit.jupiter.api.AfterEach;
@@ -34,7 +43,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class GlobalDictionaryTest {
-  private static final Expression COLUMN = new Expression("user", DataType.BIGINT, "user");
+  private static final Measure OWN = counting("user", DataType.BIGINT, null);
+  private static final Measure SHARED = counting("viewer", DataType.BIGINT, "users");
 
   @TempDir java.nio.file.Path folder;
   private Warehouse warehouse;
@@ -44,11 +54,7 @@ class GlobalDictionaryTest {
   @BeforeEach
   void open() throws IOException, SQLException {
     warehouse = Warehouse.local(folder);
-    source =
-        new FileSource(
-            new ProjectDefinition(folder, null, ZoneOffset.UTC, List.of()),
-            warehouse.configuration(),
-            warehouse.sourceCache());
+    source = newSource();
     duckDb = DriverManager.getConnection("jdbc:duckdb:");
   }
 
@@ -74,19 +80,7 @@ class GlobalDictionaryTest {
   @CsvSource({"150, 150", "80, 100"})
   void aBuildThatLosesTheCommitTakesTheWinnersIds(int end, int values) throws Exception {
     List<GlobalDictionary.Version> rival = new ArrayList<>();
-    // The real source, but a rival commits just after it has first numbered its values.
-    Source overtaken =
-        (Source)
-            Proxy.newProxyInstance(
-                getClass().getClassLoader(),
-                new Class<?>[] {Source.class},
-                (proxy, method, arguments) -> {
-                  Object result = method.invoke(source, arguments);
-                  if (rival.isEmpty()) {
-                    rival.add(extend(source, 0, 100));
-                  }
-                  return result;
-                });
+    Source overtaken = afterNumbering(() -> rival.add(extend(source, 0, 100)));
 
     GlobalDictionary.Version version = extend(overtaken, 50, end);
 
@@ -107,8 +101,125 @@ class GlobalDictionaryTest {
         .hasMessageContainingAll(delta.toString(), "checksum");
   }
 
+  @Test
+  void cubesShareADictionaryOnlyByName() throws Exception {
+    GlobalDictionary.Version views = extend("views", SHARED, source, 0, 100);
+    GlobalDictionary.Version sales =
+        extend("sales", counting("buyer", DataType.BIGINT, "users"), source, 50, 150);
+
+    assertThat(sales.uuid()).isEqualTo(views.uuid());
+    assertThat(ids(sales)).containsAllEntriesOf(ids(views));
+    assertDense(sales, 150);
+    assertThat(
+            List.of(views, extend("views", OWN, source, 0, 1), extend("sales", OWN, source, 0, 1)))
+        .extracting(GlobalDictionary.Version::uuid)
+        .doesNotHaveDuplicates();
+  }
+
+  @Test
+  void ofTwoCubesThatBeginADictionaryWithDifferentTypesTheLoserIsRefused() throws Exception {
+    Measure text = counting("buyer", DataType.STRING, "users");
+    Source overtaken = afterNumbering(() -> extend("views", SHARED, source, 0, 100));
+
+    assertThatThrownBy(() -> extend("sales", text, overtaken, 0, 200))
+        .isInstanceOf(CubelineException.class)
+        .hasMessageContainingAll("'users'", "bigint, from the cube views", "type string");
+    assertDense(extend("views", SHARED, source, 0, 0), 100);
+  }
+
+  @Test
+  void aBuildThatDiesBeforeItsCommitLeavesNoIdsBehind() throws Exception {
+    GlobalDictionary.Version before = extend(source, 0, 100);
+    Source dying =
+        afterNumbering(
+            () -> {
+              throw new IllegalStateException("killed");
+            });
+    assertThatThrownBy(() -> extend(dying, 500, 600)).hasMessage("killed");
+
+    GlobalDictionary.Version after = extend(source, 550, 560);
+
+    assertDense(after, 110);
+    assertThat(ids(after)).containsAllEntriesOf(ids(before));
+  }
+
+  @Test
+  void cubesThatBuildAtOnceAgreeOnEveryId() throws Exception {
+    int cubes = 4;
+    CyclicBarrier numbered = new CyclicBarrier(cubes);
+    List<Callable<GlobalDictionary.Version>> builds = new ArrayList<>();
+    for (int i = 0; i < cubes; i++) {
+      ParquetFiles rows = rows(i * 50, i * 50 + 100);
+      GlobalDictionary dictionary = new GlobalDictionary(warehouse, "cube" + i, SHARED);
+      builds.add(
+          () -> {
+            try (FileSource own = newSource()) {
+              return dictionary.extend(
+                  afterNumbering(own, () -> numbered.await(1, TimeUnit.MINUTES)), rows, "c0");
+            }
+          });
+    }
+    ExecutorService threads = Executors.newFixedThreadPool(cubes);
+    List<Future<GlobalDictionary.Version>> built = threads.invokeAll(builds);
+    threads.shutdown();
+
+    GlobalDictionary.Version all = extend("sales", SHARED, source, 0, 0);
+    assertDense(all, 250);
+    for (int i = 0; i < cubes; i++) {
+      GlobalDictionary.Version version = built.get(i).get();
+      assertThat(version.uuid()).isEqualTo(all.uuid());
+      assertThat(ids(version)).containsKeys((i * 50L) << 40, (i * 50L + 99) << 40);
+      assertThat(ids(all)).containsAllEntriesOf(ids(version));
+    }
+  }
+
+  private static Measure counting(String column, DataType type, String shared) {
+    return new Measure(
+        "count(distinct " + column + ")",
+        Measure.Function.COUNT_DISTINCT,
+        new Expression(column, type, column),
+        shared);
+  }
+
+  private FileSource newSource() {
+    return new FileSource(
+        new ProjectDefinition(folder, null, ZoneOffset.UTC, List.of()),
+        warehouse.configuration(),
+        warehouse.sourceCache());
+  }
+
+  private Source afterNumbering(Callable<?> event) {
+    return afterNumbering(source, event);
+  }
+
+  /** The real source, but something happens just after it has first numbered values. */
+  private static Source afterNumbering(Source real, Callable<?> event) {
+    AtomicBoolean happened = new AtomicBoolean();
+    return (Source)
+        Proxy.newProxyInstance(
+            Source.class.getClassLoader(),
+            new Class<?>[] {Source.class},
+            (proxy, method, arguments) -> {
+              Object result = method.invoke(real, arguments);
+              if (!happened.getAndSet(true)) {
+                event.call();
+              }
+              return result;
+            });
+  }
+
   private GlobalDictionary.Version extend(Source engine, int from, int to)
       throws IOException, SQLException {
+    return extend("sales", OWN, engine, from, to);
+  }
+
+  private GlobalDictionary.Version extend(
+      String cube, Measure measure, Source engine, int from, int to)
+      throws IOException, SQLException {
+    return new GlobalDictionary(warehouse, cube, measure).extend(engine, rows(from, to), "c0");
+  }
+
+  private ParquetFiles rows(int from, int to) throws SQLException {
     java.nio.file.Path file = folder.resolve(UUID.randomUUID() + ".parquet");
     try (Statement statement = duckDb.createStatement()) {
       statement.execute(
@@ -120,8 +231,7 @@ class GlobalDictionaryTest {
               + file
               + "'");
     }
-    ParquetFiles rows = new ParquetFiles(List.of(new Path(file.toUri())), to - from + 1L);
-    return new GlobalDictionary(warehouse, "sales", COLUMN).extend(engine, rows, "c0");
+    return new ParquetFiles(List.of(new Path(file.toUri())), to - from + 1L);
   }
 
   private void assertDense(GlobalDictionary.Version version, int values) throws SQLException {

@@ -27,6 +27,11 @@ final class TableScan {
   /** Whether the row's day is in the range. */
   static final String WANTED = Sql.own("wanted");
 
+  /** Skipping such a row would leave some day short, with nothing to show for it. */
+  private static final String NO_DAY =
+      " The row could be of any day, so no day can be built until the value is corrected. To go on"
+          + " without the row, empty the value, or move the file out of the table's path.";
+
   private final SourceTable table;
   private final List<DataFile> files;
   private final Dating dating;
@@ -85,13 +90,14 @@ final class TableScan {
     DataFile file = files.get(refusal.file());
     String value = refusal.value();
     if (refusal.kind() == Refusal.Kind.NOT_A_DAY) {
-      return table.badValue(file, dating.name(), value, dating.fault());
+      return table.badValue(file, dating.name(), value, dating.fault() + NO_DAY);
     }
     Column column = columns.get(refusal.item());
     String fault =
         conversions.explain(
             value, column.type(), table.notation(file, column), table.declares(column.name()));
-    return table.badValue(file, column.name(), value, fault);
+    boolean dates = refusal.item() < dating.columns().size();
+    return table.badValue(file, column.name(), value, dates ? fault + NO_DAY : fault);
   }
 
   private String query(DayRange range, Predicate<DataFile> whole) throws IOException {
