@@ -109,7 +109,7 @@ final class Cli {
                 : Spelling.hint(word, options);
         return "There is no option '" + word + "'." + cure + help;
       }
-      if (command.getParent() == null) {
+      if (!command.getSubcommands().isEmpty()) {
         return "There is no command '"
             + word
             + "'."

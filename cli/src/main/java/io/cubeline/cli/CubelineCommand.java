@@ -117,6 +117,9 @@ final class CubelineCommand {
     if (!project.equals(environment.workingFolder())) {
       words.addAll(List.of("-C", shown(project)));
     }
+    if (target != null) {
+      words.addAll(List.of("--target", target));
+    }
     words.addAll(arguments);
     return ShellWords.join(words);
   }

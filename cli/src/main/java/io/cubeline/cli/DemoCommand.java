@@ -2,6 +2,7 @@ package io.cubeline.cli;
 
 import com.google.common.base.Stopwatch;
 import io.cubeline.cli.output.Output;
+import io.cubeline.core.cluster.Target;
 import io.cubeline.core.definition.CubeDefinition;
 import io.cubeline.core.definition.Project;
 import io.cubeline.examples.Example;
@@ -31,9 +32,11 @@ final class DemoCommand implements Subcommand {
     Path folder = cubeline.folder().resolve(name).normalize();
     Output out = cubeline.out();
     example.writeTo(folder);
-    out.say("The example project is in " + cubeline.shown(folder) + ". Building its cube:\n");
-
     Project project = Project.load(folder);
+    if (cubeline.targetName().equalsIgnoreCase(Target.SANDBOX)) {
+      SandboxLoadCommand.load(cubeline, project, true);
+    }
+    out.say("The example project is in " + cubeline.shown(folder) + ". Building its cube:\n");
     CubeDefinition cube = project.cube(example.cube());
     Stopwatch time = Stopwatch.createStarted();
     BuildRequest request = BuildRequest.anew(cube, example.days(), false);

@@ -19,7 +19,8 @@ import picocli.CommandLine.Parameters;
     subcommands = {
       SandboxCommand.Start.class,
       SandboxCommand.Stop.class,
-      SandboxCommand.Status.class
+      SandboxCommand.Status.class,
+      SandboxLoadCommand.class
     },
     footer = {
       "%nExample:",

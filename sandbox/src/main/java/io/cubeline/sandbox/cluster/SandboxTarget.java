@@ -9,8 +9,12 @@ import io.cubeline.core.cluster.HiveSettings;
 import io.cubeline.core.cluster.Overrides;
 import io.cubeline.core.cluster.Secret;
 import io.cubeline.core.cluster.Target;
+import io.cubeline.core.definition.FileTable;
 import io.cubeline.core.definition.ProjectDefinition;
 import java.io.IOException;
+import java.net.URI;
+import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
@@ -40,7 +44,7 @@ public final class SandboxTarget {
             System.getProperty("user.name"),
             null,
             database,
-            Map.of(),
+            otherDatabases(project),
             database,
             Map.of()),
         new HBaseSettings(
@@ -52,6 +56,26 @@ public final class SandboxTarget {
         null,
         Overrides.NONE,
         Set.of());
+  }
+
+  /** The folder for the files of loaded tables. */
+  public static URI tableFolder(Cluster cluster) {
+    return cluster.fileSystem().resolve("/tables");
+  }
+
+  /** A table that the project calls {@code db.table} is kept apart from other projects' too. */
+  private static Map<String, String> otherDatabases(ProjectDefinition project) {
+    Map<String, String> databases = new HashMap<>();
+    for (FileTable table : project.tables()) {
+      String name = table.name().text().toLowerCase(Locale.ROOT);
+      if (name.contains(".")) {
+        String written = name.substring(0, name.indexOf('.'));
+        databases.put(
+            written,
+            Target.sandboxDatabase(project) + "__" + written.replaceAll("[^a-z0-9_]", "_"));
+      }
+    }
+    return databases;
   }
 
   /** As on {@code local}, each project folder has a warehouse of its own, whatever its name. */

@@ -32,6 +32,7 @@ import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.parquet.column.Encoding;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The tables of {@code cubeline.yaml}, read by an embedded DuckDB that starts on first use. It is
@@ -161,6 +162,12 @@ public final class FileSource implements Source {
       ParquetFiles flat, List<String> kept, List<Encoding> encodings, Path folder)
       throws IOException {
     return new GlobalIds(transfers).encode(flat, kept, encodings, folder);
+  }
+
+  /** Reads a whole table, to be copied elsewhere: in one piece, or split by the key. */
+  public TableExport export(Written name, TableSchema.@Nullable Column key) throws IOException {
+    SourceTable table = table(name);
+    return whileUnchanged(List.of(table), () -> TableExport.read(table, key, db, transfers));
   }
 
   @Override

@@ -40,7 +40,7 @@ public final class Metastore implements Closeable {
     T on(IMetaStoreClient client) throws TException;
   }
 
-  Metastore(HiveSettings settings, Configuration hadoop) {
+  public Metastore(HiveSettings settings, Configuration hadoop) {
     this.settings = settings;
     this.hadoop = hadoop;
   }
@@ -82,6 +82,11 @@ public final class Metastore implements Closeable {
             return Optional.empty();
           }
         });
+  }
+
+  /** The URI of a table's folder, if there is such a table. */
+  public Optional<String> location(String database, String name) {
+    return table(database, name).map(table -> table.getSd().getLocation());
   }
 
   /** Without the partition keys. A SerDe such as Avro's may keep them outside the metastore. */
