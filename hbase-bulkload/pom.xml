@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>cubeline-hbase-bulkload</artifactId>
-  <description>Writes and scans a segment's HFiles.</description>
+  <description>Writes a segment's HFiles, loads them into HBase, and scans either.</description>
 
   <dependencies>
     <dependency>
@@ -26,6 +26,16 @@
     <dependency>
       <groupId>org.apache.hbase</groupId>
       <artifactId>hbase-server</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.zookeeper</groupId>
+      <artifactId>zookeeper</artifactId>
+      <version>3.8.4</version>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion><groupId>ch.qos.logback</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>io.netty</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 </project>

@@ -60,7 +60,8 @@ final class BuildProgress implements BuildListener, AutoCloseable {
     return switch (step.kind()) {
       case PREPARE, CLEANUP -> "";
       case GLOBAL_DICTIONARY, DISTINCT_COLUMNS, UHC_DICTIONARY -> amount(result, "value");
-      case FLAT_TABLE, BASE_CUBOID, CUBOID_LAYER, CONVERT_HFILES, PUBLISH -> amount(result, "row");
+      case FLAT_TABLE, BASE_CUBOID, CUBOID_LAYER, CONVERT_HFILES, COPY_HFILES, BULKLOAD, PUBLISH ->
+          amount(result, "row");
     };
   }
 

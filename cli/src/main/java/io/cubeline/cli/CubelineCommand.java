@@ -4,6 +4,7 @@ import io.cubeline.cli.output.Output;
 import io.cubeline.cli.output.ShellWords;
 import io.cubeline.core.cluster.Target;
 import io.cubeline.core.definition.Project;
+import io.cubeline.hbase.SegmentStores;
 import io.cubeline.query.Cubes;
 import io.cubeline.query.QueryEngine;
 import io.cubeline.query.QueryLimits;
@@ -35,6 +36,7 @@ import picocli.CommandLine.ScopeType;
       BuildCommand.class,
       StepCommand.class,
       StatusCommand.class,
+      ReloadCommand.class,
       QueryCommand.class,
       ExplainCommand.class,
       SandboxCommand.class
@@ -158,7 +160,8 @@ final class CubelineCommand {
 
   QueryEngine engine(Project project, QueryLimits limits) throws IOException {
     try (Site site = site(project)) {
-      return new QueryEngine(site.warehouse(), Cubes.of(project), limits);
+      return new QueryEngine(
+          SegmentStores.of(site.warehouse(), site.target()), Cubes.of(project), limits);
     }
   }
 

@@ -29,9 +29,9 @@ final class PlanCommand implements Subcommand {
   @Override
   public int run(CubelineCommand cubeline) {
     Project project = cubeline.project();
-    cubeline.servesFromHBase(project);
+    boolean toHBase = cubeline.servesFromHBase(project);
     CubeDefinition cube = project.cube(name);
-    StepGraph graph = StepGraph.of(cube.cuboids(), CubeBinder.hasExactDistinct(cube));
+    StepGraph graph = StepGraph.of(cube.cuboids(), CubeBinder.hasExactDistinct(cube), toHBase);
     if (format.isJson()) {
       new JsonLine()
           .with("cuboids", cube.cuboids().cuboids().stream().map(c -> names(cube, c)).toList())

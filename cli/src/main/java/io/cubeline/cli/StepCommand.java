@@ -50,7 +50,9 @@ final class StepCommand implements Subcommand {
   public int run(CubelineCommand cubeline) throws IOException {
     Project project = cubeline.project();
     CubeDefinition cube = project.cube(cubeName);
-    Step step = Step.named(stepName).orElseThrow(() -> unknownStep(cube));
+    Step step =
+        Step.named(stepName)
+            .orElseThrow(() -> unknownStep(cube, cubeline.servesFromHBase(project)));
     if (runId.isEmpty()) {
       // An unset shell variable would otherwise make all of a scheduler's runs one.
       throw new CubelineException(
@@ -65,9 +67,9 @@ final class StepCommand implements Subcommand {
     return 0;
   }
 
-  private CubelineException unknownStep(CubeDefinition cube) {
+  private CubelineException unknownStep(CubeDefinition cube, boolean toHBase) {
     List<String> names =
-        StepGraph.of(cube.cuboids(), CubeBinder.hasExactDistinct(cube)).steps().stream()
+        StepGraph.of(cube.cuboids(), CubeBinder.hasExactDistinct(cube), toHBase).steps().stream()
             .map(Step::name)
             .toList();
     return new CubelineException(

@@ -2,8 +2,12 @@ package io.cubeline.hbase;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.primitives.Bytes;
 import io.cubeline.core.block.BlockCodec;
+import io.cubeline.core.key.Key;
+import io.cubeline.core.segment.ShardId;
 import java.nio.ByteBuffer;
+import org.apache.hadoop.hbase.io.compress.Compression;
 
 /**
  * Where a block's cells go. The row key is the cuboid's id, the shard and the key of the block's
@@ -26,7 +30,25 @@ final class CellLayout {
   /** One fixed time, so that loading a file twice gives the same cells. */
   static final long TIMESTAMP = 1;
 
+  /** The quickest to read of the codecs that Hadoop and HBase both bring with them. */
+  static final Compression.Algorithm COMPRESSION = Compression.Algorithm.SNAPPY;
+
   private CellLayout() {}
+
+  /** No row of the shard is below this, and every row of an earlier shard is. */
+  static byte[] start(ShardId shard) {
+    return shard.rowKey(Key.fromBytes(new byte[0], 0, 0));
+  }
+
+  /** Between the shard's rows and the next one's: no key or chunk number has its top bit set. */
+  static byte[] end(ShardId shard) {
+    return Bytes.concat(start(shard), new byte[] {(byte) 0x80});
+  }
+
+  /** Between a block's chunks and the next block. */
+  static byte[] after(byte[] rowKey) {
+    return chunkRowKey(rowKey, Integer.MAX_VALUE);
+  }
 
   static byte[] chunkRowKey(byte[] rowKey, int chunk) {
     if (chunk == 0) {

@@ -13,6 +13,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.KeyValue;
+import org.apache.hadoop.hbase.io.compress.Compression;
 import org.apache.hadoop.hbase.io.hfile.CacheConfig;
 import org.apache.hadoop.hbase.io.hfile.HFile;
 import org.apache.hadoop.hbase.io.hfile.HFileContext;
@@ -27,16 +28,24 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RegionWriter implements Closeable {
   /** Low enough that each full cell gets an HFile block of its own, and is read alone. */
-  private static final int HFILE_BLOCK_BYTES = 16 * 1024;
+  static final int HFILE_BLOCK_BYTES = 16 * 1024;
 
   private final Configuration configuration;
   private final Path folder;
   private final String name;
+  private final boolean compressed;
   private final Closer closer = Closer.create();
   private HFile.@Nullable Writer blocks;
   private HFile.@Nullable Writer sets;
 
-  public RegionWriter(Configuration configuration, Path folder, String name) {
+  /**
+   * Makes a writer.
+   *
+   * @param compressed for files that HBase will serve. It never rewrites them, so only their writer
+   *     can compress them.
+   */
+  public RegionWriter(Configuration configuration, Path folder, String name, boolean compressed) {
+    this.compressed = compressed;
     this.configuration = configuration;
     this.folder = folder;
     this.name = name;
@@ -102,6 +111,7 @@ public final class RegionWriter implements Closeable {
     HFileContext context =
         new HFileContextBuilder()
             .withBlockSize(HFILE_BLOCK_BYTES)
+            .withCompression(compressed ? CellLayout.COMPRESSION : Compression.Algorithm.NONE)
             .withChecksumType(ChecksumType.CRC32C)
             .withIncludesMvcc(false)
             .withIncludesTags(false)

@@ -146,7 +146,7 @@ class HFileStoreTest {
   private CuboidStore store(List<RowBlock> shards, int blockBytes) throws IOException {
     Warehouse warehouse = Warehouse.local(folder);
     try (RegionWriter writer =
-        new RegionWriter(warehouse.configuration(), warehouse.root(), "region")) {
+        new RegionWriter(warehouse.configuration(), warehouse.root(), "region", false)) {
       for (int number = 0; number < shards.size(); number++) {
         ShardId shard = new ShardId(CUBOID.id(), number);
         BlockCutter cutter =

@@ -5,6 +5,7 @@ import io.cubeline.core.error.ErrorCode;
 import io.cubeline.core.storage.Warehouse;
 import io.cubeline.expressions.syntax.Parser;
 import io.cubeline.expressions.term.ExpressionException;
+import io.cubeline.hbase.SegmentStores;
 import io.cubeline.query.cubes.Library;
 import io.cubeline.query.cubes.View;
 import io.cubeline.query.exec.Budget;
@@ -37,8 +38,13 @@ public final class QueryEngine implements Closeable {
   }
 
   public QueryEngine(Warehouse warehouse, Cubes cubes, QueryLimits limits) {
-    this.library = new Library(warehouse, cubes);
-    this.segments = new OpenSegments(warehouse);
+    this(SegmentStores.inWarehouse(warehouse), cubes, limits);
+  }
+
+  /** Reads cuboids from these stores, which it closes, and all else from their warehouse. */
+  public QueryEngine(SegmentStores stores, Cubes cubes, QueryLimits limits) {
+    this.library = new Library(stores.warehouse(), cubes);
+    this.segments = new OpenSegments(stores);
     this.limits = limits;
   }
 

@@ -15,6 +15,11 @@ import org.apache.hadoop.fs.Path;
  */
 record Attempt(
     Build build, CubeModel cube, EarlierSteps earlier, JobRunner jobs, Path work, Path data) {
+  /** The step's name and a random part, which no other attempt has. */
+  String name() {
+    return data.getName();
+  }
+
   Warehouse warehouse() {
     return jobs.warehouse();
   }

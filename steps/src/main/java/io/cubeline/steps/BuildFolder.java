@@ -81,7 +81,7 @@ final class BuildFolder {
     }
   }
 
-  private Path segmentPath() {
+  Path segmentPath() {
     return new Path(root, "segment.json");
   }
 

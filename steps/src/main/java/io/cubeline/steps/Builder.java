@@ -88,9 +88,10 @@ public final class Builder {
     }
   }
 
-  private static List<Step> plan(BuildRequest request) {
+  private List<Step> plan(BuildRequest request) {
     CubeDefinition cube = request.cube();
-    return StepGraph.of(cube.cuboids(), CubeBinder.hasExactDistinct(cube)).steps();
+    return StepGraph.of(cube.cuboids(), CubeBinder.hasExactDistinct(cube), site.servesFromHBase())
+        .steps();
   }
 
   private static void abandon(StepRunner runner, Exception failure) {

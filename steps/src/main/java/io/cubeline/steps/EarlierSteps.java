@@ -42,7 +42,7 @@ final class EarlierSteps {
   /** The flat table as the MapReduce jobs read it. */
   StepOutput.Encoded encoded() throws IOException {
     Step step = Step.of(Kind.GLOBAL_DICTIONARY);
-    return StepGraph.of(cube).steps().contains(step)
+    return StepGraph.of(cube, false).steps().contains(step)
         ? (StepOutput.Encoded) output(step)
         : new StepOutput.Encoded(flat().table(), flat().files(), Map.of(), 0);
   }
@@ -76,6 +76,14 @@ final class EarlierSteps {
 
   ConvertJob.Result store() throws IOException {
     return ((StepOutput.Stored) output(Step.of(Kind.CONVERT_HFILES))).store();
+  }
+
+  StepOutput.Copied copied() throws IOException {
+    return (StepOutput.Copied) output(Step.of(Kind.COPY_HFILES));
+  }
+
+  StepOutput.Loaded loaded() throws IOException {
+    return (StepOutput.Loaded) output(Step.of(Kind.BULKLOAD));
   }
 
   private StepOutput output(Step step) throws IOException {

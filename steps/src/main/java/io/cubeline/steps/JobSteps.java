@@ -66,11 +66,11 @@ final class JobSteps {
     return new StepOutput.Cuboids(cuboids, null);
   }
 
-  static StepOutput convertHFiles(Attempt attempt) throws IOException {
+  static StepOutput convertHFiles(Attempt attempt, boolean forHBase) throws IOException {
     EarlierSteps earlier = attempt.earlier();
     String name = attempt.cube().name() + " convert-hfiles";
     return new StepOutput.Stored(
         ConvertJob.run(
-            attempt.jobs(), name, earlier.shape(), earlier.allCuboids(), attempt.data()));
+            attempt.jobs(), name, earlier.shape(), earlier.allCuboids(), forHBase, attempt.data()));
   }
 }

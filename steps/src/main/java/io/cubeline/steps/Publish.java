@@ -9,6 +9,7 @@ import io.cubeline.core.model.CubeModel;
 import io.cubeline.core.segment.Segment;
 import io.cubeline.core.storage.StoredFile;
 import io.cubeline.core.storage.Warehouse;
+import io.cubeline.hbase.TableRecords;
 import io.cubeline.steps.audit.Audit;
 import io.cubeline.steps.cuboid.BuiltCuboid;
 import io.cubeline.steps.cuboid.CubeShape;
@@ -27,7 +28,8 @@ final class Publish {
   }
 
   /** Returns nothing if the build has ended meanwhile, other than by being published. */
-  Optional<LiveSegment> run(Build build, CubeModel cube, BuildFolder folder) throws IOException {
+  Optional<LiveSegment> run(Build build, CubeModel cube, BuildFolder folder, boolean toHBase)
+      throws IOException {
     EarlierSteps earlier = new EarlierSteps(folder, cube);
     CubeShape shape = earlier.shape();
     Segment segment =
@@ -39,6 +41,14 @@ final class Publish {
             earlier.allCuboids().stream().map(BuiltCuboid::size).toList(),
             earlier.store().regions());
     new Audit(cube, segment).check(earlier.flatTotals(), earlier.store().totals());
+    if (toHBase) {
+      StepOutput.Loaded loaded = earlier.loaded();
+      new Audit(cube, segment).check(earlier.flatTotals(), loaded.totals());
+      if (loaded.table() != null) {
+        // Every attempt would record the same table first.
+        new TableRecords(warehouse, folder.segmentPath()).tryAdd(List.of(), loaded.table());
+      }
+    }
     for (StoredFile file : segment.files()) {
       warehouse.locate(file);
     }

@@ -1,6 +1,7 @@
 package io.cubeline.steps;
 
 import com.google.common.io.Closer;
+import io.cubeline.core.cluster.HBaseSettings;
 import io.cubeline.core.cluster.HadoopLogin;
 import io.cubeline.core.cluster.HadoopSettings;
 import io.cubeline.core.cluster.Probe;
@@ -8,6 +9,7 @@ import io.cubeline.core.cluster.Target;
 import io.cubeline.core.definition.ProjectDefinition;
 import io.cubeline.core.plan.Step;
 import io.cubeline.core.storage.Warehouse;
+import io.cubeline.hbase.cluster.HBaseCluster;
 import io.cubeline.jobs.InProcess;
 import io.cubeline.jobs.JobListener;
 import io.cubeline.jobs.JobRunner;
@@ -23,9 +25,11 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /** A target, opened: its warehouse, and what builds there work with. It connects on first use. */
 public final class Site implements Closeable {
@@ -35,6 +39,7 @@ public final class Site implements Closeable {
   private final ShippedJars jars;
   private final Function<Map<String, String>, Source> sourceWithProperties;
   private final Map<Map<String, String>, Source> sources = new HashMap<>();
+  private @Nullable HBaseCluster hbase;
 
   /**
    * Makes a site of its parts.
@@ -113,9 +118,23 @@ public final class Site implements Closeable {
     return new JobRunner(platform, warehouse, tuning, workFolder, listener);
   }
 
+  boolean servesFromHBase() {
+    return target.hbase() != null;
+  }
+
+  /** The site closes it. */
+  public Optional<HBaseCluster> hbase() {
+    HBaseSettings settings = target.hbase();
+    if (hbase == null && settings != null) {
+      hbase = new HBaseCluster(warehouse.configuration(), settings);
+    }
+    return Optional.ofNullable(hbase);
+  }
+
   @Override
   public void close() throws IOException {
     try (Closer closer = Closer.create()) {
+      closer.register(hbase);
       sources.values().forEach(closer::register);
       sources.clear();
     }

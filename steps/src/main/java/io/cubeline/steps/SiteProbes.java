@@ -4,6 +4,7 @@ import com.google.common.io.Closer;
 import io.cubeline.core.cluster.Probe;
 import io.cubeline.core.storage.AtomicFiles;
 import io.cubeline.core.storage.Warehouse;
+import io.cubeline.hbase.HBaseProbes;
 import io.cubeline.jobs.JobListener;
 import io.cubeline.jobs.JobRunner;
 import io.cubeline.jobs.TrialJob;
@@ -37,6 +38,7 @@ final class SiteProbes {
           YarnProbes.resourceManager(
               Containers.settings(warehouse.configuration(), site.target(), Map.of())));
     }
+    site.hbase().map(HBaseProbes::of).ifPresent(probes::addAll);
     return probes;
   }
 

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import io.cubeline.core.dictionary.StoredDictionary;
 import io.cubeline.core.segment.Part;
-import io.cubeline.core.segment.Region;
 import io.cubeline.core.storage.ParquetFile;
 import io.cubeline.dictionary.flat.FlatInput;
 import io.cubeline.dictionary.segment.ColumnSurvey;
@@ -24,7 +23,9 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(value = StepOutput.Surveyed.class, name = "surveyed"),
   @JsonSubTypes.Type(value = StepOutput.Dictionaries.class, name = "dictionaries"),
   @JsonSubTypes.Type(value = StepOutput.Cuboids.class, name = "cuboids"),
-  @JsonSubTypes.Type(value = StepOutput.Stored.class, name = "stored")
+  @JsonSubTypes.Type(value = StepOutput.Stored.class, name = "stored"),
+  @JsonSubTypes.Type(value = StepOutput.Copied.class, name = "copied"),
+  @JsonSubTypes.Type(value = StepOutput.Loaded.class, name = "loaded")
 })
 sealed interface StepOutput {
   long rows();
@@ -89,12 +90,29 @@ sealed interface StepOutput {
   record Stored(ConvertJob.Result store) implements StepOutput {
     @Override
     public long rows() {
-      return store.totals().values().stream().mapToLong(Totals::rows).sum();
+      return store.rows();
     }
 
     @Override
     public long bytes() {
-      return store.regions().stream().mapToLong(Region::bytes).sum();
+      return store.bytes();
+    }
+  }
+
+  /** The HFiles wait on HBase's file system, in this attempt's folder. */
+  record Copied(String attempt, long rows, long bytes) implements StepOutput {}
+
+  /**
+   * The HFiles are in HBase.
+   *
+   * @param table null if the segment has no rows
+   * @param totals by cuboid id, of the rows read back from the table
+   */
+  record Loaded(@Nullable String table, Map<Long, Totals> totals, long bytes)
+      implements StepOutput {
+    @Override
+    public long rows() {
+      return totals.values().stream().mapToLong(Totals::rows).sum();
     }
   }
 }

@@ -11,6 +11,7 @@ import io.cubeline.core.plan.Step;
 import io.cubeline.core.plan.Step.Kind;
 import io.cubeline.core.plan.StepGraph;
 import io.cubeline.core.storage.Warehouse;
+import io.cubeline.hbase.TableRecords;
 import io.cubeline.jobs.JobRunner;
 import io.cubeline.sources.Source;
 import java.io.IOException;
@@ -71,7 +72,7 @@ final class StepRunner {
       return ended(build);
     }
     CubeModel cube = catalog.model(build.definition());
-    if (!StepGraph.of(cube).steps().contains(step)) {
+    if (!StepGraph.of(cube, site.servesFromHBase()).steps().contains(step)) {
       return Outcome.idle("This build's plan has no such step.");
     }
     try {
@@ -117,7 +118,8 @@ final class StepRunner {
   }
 
   private Outcome publish(Build build, CubeModel cube) throws IOException {
-    Optional<LiveSegment> live = new Publish(warehouse, catalog).run(build, cube, folder(build));
+    Optional<LiveSegment> live =
+        new Publish(warehouse, catalog).run(build, cube, folder(build), site.servesFromHBase());
     return live.isPresent()
         ? new Outcome(live.get().cuboidRows(), live.get().bytes(), null)
         : ended(catalog.state().build(build.id()));
@@ -145,7 +147,7 @@ final class StepRunner {
               step,
               new Attempt(build, cube, earlier, jobs, new Path(work, "out"), folder.data(name)));
     } catch (IOException | RuntimeException e) {
-      discard(folder, name);
+      discard(step, build, name);
       throw e;
     }
     Manifest manifest =
@@ -159,7 +161,7 @@ final class StepRunner {
             output.bytes(),
             output);
     if (!folder.commit(step, manifest)) {
-      discard(folder, name);
+      discard(step, build, name);
       return Outcome.idle("Another attempt has done this step meanwhile.");
     }
     return new Outcome(output.rows(), output.bytes(), null);
@@ -177,7 +179,10 @@ final class StepRunner {
       case UHC_DICTIONARY -> JobSteps.uhcDictionary(attempt);
       case BASE_CUBOID -> JobSteps.baseCuboid(attempt);
       case CUBOID_LAYER -> JobSteps.layer(attempt, step);
-      case CONVERT_HFILES -> JobSteps.convertHFiles(attempt);
+      case CONVERT_HFILES -> JobSteps.convertHFiles(attempt, site.servesFromHBase());
+      case COPY_HFILES -> inHBase(attempt.build()).copyHFiles(attempt);
+      case BULKLOAD ->
+          inHBase(attempt.build()).bulkload(attempt, done -> listener.stepProgressed(step, done));
       case PREPARE, PUBLISH, CLEANUP ->
           throw new IllegalArgumentException(step + " has no attempts");
     };
@@ -188,8 +193,35 @@ final class StepRunner {
       if (!build.isOpen()) {
         BuildFolder folder = folder(build);
         folder.clean(build.state() == Build.State.PUBLISHED ? folder.segmentFiles() : List.of());
+        if (site.servesFromHBase()) {
+          cleanHBase(build, folder);
+        }
       }
     }
+  }
+
+  /** Nothing depends on it, so an outage is only a warning. */
+  private void cleanHBase(Build build, BuildFolder folder) throws IOException {
+    if (folder.manifest(Step.of(Kind.CONVERT_HFILES)).filter(made -> made.rows() > 0).isEmpty()) {
+      return;
+    }
+    List<String> kept =
+        build.state() == Build.State.PUBLISHED
+            ? new TableRecords(warehouse, folder.segmentPath()).newestFirst()
+            : List.of();
+    try {
+      inHBase(build).delete(attempt -> !attempt.startsWith(Reloader.ATTEMPTS), kept);
+    } catch (CubelineException e) {
+      listener.warn(
+          "Unused tables and staged files of the build "
+              + build.id()
+              + " may be left. "
+              + e.getMessage());
+    }
+  }
+
+  private HBaseSteps inHBase(Build build) throws IOException {
+    return new HBaseSteps(site.hbase().orElseThrow(), warehouse, request.cube().name(), build);
   }
 
   private static Outcome ended(Build build) {
@@ -209,9 +241,12 @@ final class StepRunner {
     };
   }
 
-  private static void discard(BuildFolder folder, String attempt) {
+  private void discard(Step step, Build build, String attempt) {
     try {
-      folder.discard(attempt);
+      folder(build).discard(attempt);
+      if (step.kind() == Kind.COPY_HFILES || step.kind() == Kind.BULKLOAD) {
+        inHBase(build).discard(attempt);
+      }
     } catch (IOException e) {
       LOG.warn("Could not delete the files of {}; the step cleanup will", attempt, e);
     }

@@ -126,7 +126,7 @@ final class TestProject implements Closeable {
 
   List<String> plan() {
     CubeDefinition cube = Project.load(folder).cube(CUBE);
-    return StepGraph.of(cube.cuboids(), CubeBinder.hasExactDistinct(cube)).steps().stream()
+    return StepGraph.of(cube.cuboids(), CubeBinder.hasExactDistinct(cube), false).steps().stream()
         .map(Step::name)
         .toList();
   }

@@ -3,6 +3,7 @@ package io.cubeline.cli.oracle;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.cubeline.core.cluster.HBaseSettings;
 import io.cubeline.core.error.CubelineException;
 import io.cubeline.core.error.ErrorCode;
 import io.cubeline.core.lattice.Cuboid;
@@ -22,6 +23,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -32,7 +34,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  *
  * <p>{@code -Dcubeline.seeds=200} runs more cubes, and {@code -Dcubeline.firstSeed=17} others.
  */
-class RandomCubesIT {
+public class RandomCubesIT {
   private static final List<String> PARTITIONS =
       Arrays.asList("dt", "stamp", "day_text", null, "stamp_day", "day_number", "dt");
   private static final int QUERIES = 250;
@@ -48,6 +50,12 @@ class RandomCubesIT {
   @ParameterizedTest
   @MethodSource("seeds")
   void answersAsTheRawRowsDo(int seed, @TempDir Path folder) throws IOException, SQLException {
+    check(seed, folder, null);
+  }
+
+  /** With an HBase cluster, the answers can come only from there. */
+  public static void check(int seed, Path folder, @Nullable HBaseSettings hbase)
+      throws IOException, SQLException {
     Dice dice = new Dice(seed);
     boolean wide = seed % 3 == 0;
     boolean cramped = seed % 2 == 0;
@@ -56,7 +64,7 @@ class RandomCubesIT {
     RandomCube cube = new RandomCube(dice, tables, PARTITIONS.get(seed % PARTITIONS.size()), wide);
     List<DayRange> segments = cube.partition == null ? List.of(DayRange.ALL) : split(dice);
 
-    try (Workspace workspace = new Workspace(folder);
+    try (Workspace workspace = new Workspace(folder, hbase);
         Connection h2 = DriverManager.getConnection("jdbc:h2:mem:")) {
       tables.writeTo(workspace);
       workspace.write("cubes/cube.yaml", cube.yaml(dice));

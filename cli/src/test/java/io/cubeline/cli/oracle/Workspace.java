@@ -2,11 +2,16 @@ package io.cubeline.cli.oracle;
 
 import io.cubeline.core.catalog.Catalog;
 import io.cubeline.core.catalog.LiveSegment;
+import io.cubeline.core.cluster.HBaseSettings;
+import io.cubeline.core.cluster.Overrides;
 import io.cubeline.core.cluster.Target;
 import io.cubeline.core.definition.Project;
+import io.cubeline.core.segment.Region;
 import io.cubeline.core.segment.Segment;
+import io.cubeline.core.storage.StoredFile;
 import io.cubeline.core.storage.Warehouse;
 import io.cubeline.core.time.DayRange;
+import io.cubeline.hbase.SegmentStores;
 import io.cubeline.jobs.Tuning;
 import io.cubeline.query.Cubes;
 import io.cubeline.query.QueryEngine;
@@ -21,14 +26,36 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A project in a folder, with the real builder and one engine that outlives the builds. */
 final class Workspace implements Closeable {
   private final Path folder;
+  private final @Nullable HBaseSettings hbase;
   private QueryEngine engine;
 
   Workspace(Path folder) {
+    this(folder, null);
+  }
+
+  /** With an HBase cluster, the warehouse's HFiles are deleted once they are loaded. */
+  Workspace(Path folder, @Nullable HBaseSettings hbase) {
     this.folder = folder;
+    this.hbase = hbase;
+  }
+
+  private Target target(Project project) {
+    Target local = Target.local(project.definition());
+    return new Target(
+        local.name(),
+        local.warehouse(),
+        local.hadoop(),
+        null,
+        hbase,
+        null,
+        Overrides.NONE,
+        Set.of());
   }
 
   void write(String file, List<String> lines) throws IOException {
@@ -42,13 +69,19 @@ final class Workspace implements Closeable {
     Warehouse warehouse = Warehouse.local(folder);
     BuildRequest request = BuildRequest.anew(project.cube(cube), days.isAll() ? null : days, true);
     try (FileSource source =
-        new FileSource(project.definition(), warehouse.configuration(), warehouse.sourceCache())) {
-      LiveSegment segment =
-          new Builder(
-                  new Site(Target.local(project.definition()), warehouse, tuning, any -> source))
-              .build(request, BuildListener.SILENT)
-              .orElseThrow();
-      return new Catalog(warehouse, cube).segment(segment);
+            new FileSource(
+                project.definition(), warehouse.configuration(), warehouse.sourceCache());
+        Site site = new Site(target(project), warehouse, tuning, any -> source)) {
+      LiveSegment live = new Builder(site).build(request, BuildListener.SILENT).orElseThrow();
+      Segment segment = new Catalog(warehouse, cube).segment(live);
+      if (hbase != null) {
+        for (Region region : segment.regions()) {
+          for (StoredFile file : region.files()) {
+            warehouse.fileSystem().delete(warehouse.locate(file), false);
+          }
+        }
+      }
+      return segment;
     }
   }
 
@@ -60,7 +93,9 @@ final class Workspace implements Closeable {
   }
 
   QueryEngine newEngine(QueryLimits limits) throws IOException {
-    return new QueryEngine(Warehouse.local(folder), Cubes.of(Project.load(folder)), limits);
+    Project project = Project.load(folder);
+    SegmentStores stores = SegmentStores.of(Warehouse.local(folder), target(project));
+    return new QueryEngine(stores, Cubes.of(project), limits);
   }
 
   @Override

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /**
  * Encodes sorted rows as cells. The first cell holds the keys and the scalar slots, and each set
@@ -54,6 +55,14 @@ public final class BlockCodec {
     cells.add(0, main.toArray());
     KeyRange keys = new KeyRange(rows.keys().get(0), rows.keys().get(rows.size() - 1));
     return new EncodedBlock(keys, rows.size(), cells);
+  }
+
+  /** The numbers of the cells that decoding these slots takes, in order. */
+  public List<Integer> cellsOf(List<Slot> wanted) {
+    return IntStream.rangeClosed(0, sets.size())
+        .filter(cell -> cell == 0 || wanted.contains(sets.get(cell - 1)))
+        .boxed()
+        .toList();
   }
 
   public RowBlock decode(EncodedBlock block) throws IOException {

@@ -25,6 +25,8 @@ public record Step(Kind kind, int layer) implements Comparable<Step> {
     BASE_CUBOID,
     CUBOID_LAYER,
     CONVERT_HFILES,
+    COPY_HFILES,
+    BULKLOAD,
     PUBLISH,
     CLEANUP;
 

@@ -10,8 +10,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * A build's steps and what each waits for. It follows from the definition alone, never from the
- * source, so that a scheduler's copy of it cannot differ from the local runner's.
+ * A build's steps and what each waits for. It follows from the definition and the target, never
+ * from the source, so that a scheduler's copy of it cannot differ from the local runner's.
  *
  * @param nodes in running order
  */
@@ -27,8 +27,13 @@ public record StepGraph(List<Node> nodes) {
     }
   }
 
-  /** The graph of a cube with this lattice, and with or without a {@code count(distinct …)}. */
-  public static StepGraph of(Lattice lattice, boolean exactDistinct) {
+  /**
+   * The graph of a cube with this lattice.
+   *
+   * @param exactDistinct whether the cube has a {@code count(distinct …)}
+   * @param toHBase whether the target serves from HBase
+   */
+  public static StepGraph of(Lattice lattice, boolean exactDistinct, boolean toHBase) {
     List<Step> steps = new ArrayList<>(List.of(Step.of(Kind.PREPARE), Step.of(Kind.FLAT_TABLE)));
     if (exactDistinct) {
       steps.add(Step.of(Kind.GLOBAL_DICTIONARY));
@@ -37,17 +42,22 @@ public record StepGraph(List<Node> nodes) {
         .map(Step::of)
         .forEach(steps::add);
     IntStream.rangeClosed(1, lattice.layers().size()).mapToObj(Step::layer).forEach(steps::add);
-    Stream.of(Kind.CONVERT_HFILES, Kind.PUBLISH, Kind.CLEANUP).map(Step::of).forEach(steps::add);
+    steps.add(Step.of(Kind.CONVERT_HFILES));
+    if (toHBase) {
+      steps.addAll(List.of(Step.of(Kind.COPY_HFILES), Step.of(Kind.BULKLOAD)));
+    }
+    steps.addAll(List.of(Step.of(Kind.PUBLISH), Step.of(Kind.CLEANUP)));
     return new StepGraph(
         IntStream.range(0, steps.size())
             .mapToObj(i -> new Node(steps.get(i), steps.subList(Math.max(0, i - 1), i)))
             .toList());
   }
 
-  public static StepGraph of(CubeModel model) {
+  public static StepGraph of(CubeModel model, boolean toHBase) {
     return of(
         model.lattice(),
-        model.measures().stream().anyMatch(m -> m.function() == Measure.Function.COUNT_DISTINCT));
+        model.measures().stream().anyMatch(m -> m.function() == Measure.Function.COUNT_DISTINCT),
+        toHBase);
   }
 
   public List<Step> steps() {

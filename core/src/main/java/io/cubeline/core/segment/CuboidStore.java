@@ -20,6 +20,9 @@ public interface CuboidStore extends Closeable {
      * @param bytesRead the stored size of the block that they came from
      */
     boolean visit(RowBlock rows, long bytesRead) throws IOException;
+
+    /** Hears that the rows come from another place than usual, and what to do about that. */
+    default void warn(String message) {}
   }
 
   /**

@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
-import java.util.stream.Stream;
 
 /**
  * All that is needed, beside its {@link CubeModel}, to read a segment.
@@ -57,10 +56,7 @@ public record Segment(
   /** Its HFiles, dictionaries and snapshots. */
   public List<StoredFile> files() {
     List<StoredFile> files = new ArrayList<>();
-    for (Region region : regions) {
-      files.add(region.blocks());
-      Stream.ofNullable(region.sets()).forEach(files::add);
-    }
+    regions.forEach(region -> files.addAll(region.files()));
     dictionaries.forEach(dictionary -> dictionary.shards().forEach(s -> files.add(s.file())));
     for (Part part : parts) {
       part.snapshots().values().forEach(snapshot -> snapshot.forEach(s -> files.add(s.file())));

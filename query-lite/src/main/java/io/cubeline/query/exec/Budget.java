@@ -4,14 +4,15 @@ import io.cubeline.core.error.CubelineException;
 import io.cubeline.core.error.ErrorCode;
 import io.cubeline.query.QueryLimits;
 import java.time.Duration;
+import java.util.concurrent.atomic.AtomicLong;
 
-/** What one query has used of its limits. */
+/** What one query has used of its limits. Any thread may count bytes and check the time. */
 public final class Budget {
   private static final int STEPS_BETWEEN_CHECKS = 1024;
 
   private final QueryLimits limits;
   private final long started = System.nanoTime();
-  private long scannedBytes;
+  private final AtomicLong scannedBytes = new AtomicLong();
   private long steps;
 
   public Budget(QueryLimits limits) {
@@ -34,8 +35,7 @@ public final class Budget {
   }
 
   public void addScanned(long bytes) {
-    scannedBytes += bytes;
-    if (scannedBytes > limits.scannedBytes()) {
+    if (scannedBytes.addAndGet(bytes) > limits.scannedBytes()) {
       throw exceeded(
           "The query read over its limit of " + limits.scannedBytes() + " bytes.",
           "Ask for fewer days, add a smaller cuboid to the cube");

@@ -18,6 +18,7 @@ import io.cubeline.query.exec.GroupBy;
 import io.cubeline.query.exec.Groups;
 import io.cubeline.query.exec.Rows;
 import io.cubeline.query.scan.OpenSegments;
+import io.cubeline.query.scan.Scans;
 import io.cubeline.query.scan.SegmentScan;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -126,10 +127,13 @@ public final class Router {
 
   private List<@Nullable Object[]> read(Route route, GroupBy groupBy) throws IOException {
     Groups groups = new Groups(groupBy, budget);
-    for (Route.Read read : route.reads()) {
-      for (Map.Entry<LiveSegment, Segment> segment : read.segments().entrySet()) {
-        scan(read, segment).addTo(groups, budget);
+    try (Scans scans = new Scans(open.parallelScans(), groups, budget, warnings::add)) {
+      for (Route.Read read : route.reads()) {
+        for (Map.Entry<LiveSegment, Segment> segment : read.segments().entrySet()) {
+          scans.add(scan(read, segment));
+        }
       }
+      scans.finish();
     }
     return groups.finish();
   }

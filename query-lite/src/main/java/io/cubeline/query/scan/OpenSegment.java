@@ -13,7 +13,6 @@ import io.cubeline.core.storage.Warehouse;
 import io.cubeline.core.type.DataType;
 import io.cubeline.core.type.ValueCodec;
 import io.cubeline.expressions.term.Term;
-import io.cubeline.hbase.HFileStore;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.HashMap;
@@ -30,11 +29,11 @@ public final class OpenSegment implements Closeable {
   private final List<Dictionary> dictionaries;
   private final Map<List<Term.Column>, SnapshotKeys> lookupKeys = new HashMap<>();
 
-  OpenSegment(Warehouse warehouse, Segment details, CubeModel model) {
+  OpenSegment(Warehouse warehouse, Segment details, CubeModel model, CuboidStore store) {
     this.warehouse = warehouse;
     this.details = details;
     this.model = model;
-    this.store = new HFileStore(warehouse, details);
+    this.store = store;
     this.dictionaries =
         details.dictionaries().stream().map(stored -> new Dictionary(warehouse, stored)).toList();
   }

@@ -19,7 +19,7 @@ import org.roaringbitmap.RoaringBitmap;
 /**
  * Tests a block's rows by their ids. No condition is worked out for each row: one on a single
  * dimension is worked out once for each of its values, and any other once for each combination in a
- * block.
+ * block. Several threads may use a filter.
  */
 @FunctionalInterface
 interface RowFilter {
@@ -99,16 +99,22 @@ interface RowFilter {
       BitSet tried = new BitSet();
       BitSet passing = new BitSet();
       @Nullable Object[] row = new Object[segment.width()];
-      return byId(
-          dimension,
-          id -> {
-            if (!tried.get(id)) {
-              row[dimension] = segment.value(dimension, id);
-              passing.set(id, test.holds(row));
-              tried.set(id);
-            }
-            return passing.get(id);
-          });
+      RowFilter remembering =
+          byId(
+              dimension,
+              id -> {
+                if (!tried.get(id)) {
+                  row[dimension] = segment.value(dimension, id);
+                  passing.set(id, test.holds(row));
+                  tried.set(id);
+                }
+                return passing.get(id);
+              });
+      return (keys, rows) -> {
+        synchronized (tried) {
+          return remembering.select(keys, rows);
+        }
+      };
     }
 
     private RowFilter byId(int dimension, IdTest test) {

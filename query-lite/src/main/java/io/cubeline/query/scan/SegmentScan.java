@@ -5,11 +5,11 @@ import io.cubeline.core.key.KeyLayout;
 import io.cubeline.core.key.KeyRange;
 import io.cubeline.core.lattice.Cuboid;
 import io.cubeline.core.measure.Slot;
+import io.cubeline.core.segment.CuboidStore;
 import io.cubeline.core.segment.StoredCuboid;
 import io.cubeline.expressions.term.Term;
 import io.cubeline.expressions.term.TermText;
 import io.cubeline.expressions.term.Values;
-import io.cubeline.query.exec.Budget;
 import io.cubeline.query.exec.Groups;
 import io.cubeline.query.exec.Projection;
 import java.io.IOException;
@@ -17,6 +17,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -31,7 +33,6 @@ public final class SegmentScan {
   /** Ranges that lie closer than this are likely to share their blocks. */
   private static final int ROWS_PER_RANGE = 500;
 
-  private static final long MERGE_AT_BYTES = 4 << 20;
   private static final long DECODE_AT_BYTES = 64 << 20;
 
   private final OpenSegment segment;
@@ -44,10 +45,6 @@ public final class SegmentScan {
   private final List<RowFilter> filters = new ArrayList<>();
   private final List<KeyRanges.Prefix> ranges;
   private final boolean pruned;
-
-  private final List<RowBlock> pending = new ArrayList<>();
-  private long pendingBytes;
-  private long mergedBytes;
 
   /** Looks the conditions up in the segment's dictionaries, but reads no rows yet. */
   public SegmentScan(OpenSegment segment, Cuboid cuboid, CuboidQuery query) throws IOException {
@@ -140,29 +137,46 @@ public final class SegmentScan {
     return value == null ? "NULL" : Values.text(value);
   }
 
-  public void addTo(Groups groups, Budget budget) throws IOException {
-    if (pruned) {
-      return;
-    }
+  /** How many shards there are to read. */
+  int shards() {
+    return pruned ? 0 : stored.shards();
+  }
+
+  /**
+   * Reads a shard's rows that pass, narrowed to the dimensions that are grouped by. Several threads
+   * may each read one.
+   *
+   * @param scanned hears each block's stored size, and throws to end the scan
+   */
+  void read(int shard, LongConsumer scanned, BlockSink sink, Consumer<String> warnings)
+      throws IOException {
     List<KeyRange> keyRanges =
         ranges.isEmpty()
             ? List.of(layout.everything())
             : ranges.stream().map(range -> range.in(layout)).toList();
-    for (int shard = 0; shard < stored.shards(); shard++) {
-      segment
-          .store()
-          .scan(
-              cuboid,
-              shard,
-              keyRanges,
-              slots,
-              (rows, bytes) -> {
-                budget.addScanned(bytes);
-                take(filter(rows), groups);
-                return true;
-              });
-    }
-    decode(groups);
+    CuboidStore.Visitor visitor =
+        new CuboidStore.Visitor() {
+          @Override
+          public boolean visit(RowBlock rows, long bytesRead) throws IOException {
+            scanned.accept(bytesRead);
+            RowBlock passing = filter(rows);
+            if (passing.size() > 0) {
+              sink.add(passing.withKeys(grouped.narrow(layout, passing.keys())).aggregate());
+            }
+            return true;
+          }
+
+          @Override
+          public void warn(String message) {
+            warnings.accept(message);
+          }
+        };
+    segment.store().scan(cuboid, shard, keyRanges, slots, visitor);
+  }
+
+  /** Takes what {@link #read} gives, and adds it to the groups. */
+  BlockMerger mergerInto(Groups groups) {
+    return new BlockMerger(DECODE_AT_BYTES, block -> decode(block, groups));
   }
 
   private RowBlock filter(RowBlock block) throws IOException {
@@ -175,38 +189,7 @@ public final class SegmentScan {
     return passing.length == all.length ? block : block.select(passing);
   }
 
-  private void take(RowBlock block, Groups groups) throws IOException {
-    if (block.size() == 0) {
-      return;
-    }
-    RowBlock narrow = block.withKeys(grouped.narrow(layout, block.keys())).aggregate();
-    pending.add(narrow);
-    pendingBytes += narrow.memoryBytes();
-    // Merging only once the rows have doubled keeps its cost linear.
-    if (pendingBytes > Math.max(MERGE_AT_BYTES, 2 * mergedBytes)) {
-      RowBlock merged = merge();
-      pending.add(merged);
-      pendingBytes = merged.memoryBytes();
-      mergedBytes = pendingBytes;
-      if (mergedBytes > DECODE_AT_BYTES) {
-        decode(groups);
-      }
-    }
-  }
-
-  private RowBlock merge() {
-    RowBlock merged = pending.size() == 1 ? pending.get(0) : RowBlock.concat(pending).aggregate();
-    pending.clear();
-    pendingBytes = 0;
-    mergedBytes = 0;
-    return merged;
-  }
-
-  private void decode(Groups groups) throws IOException {
-    if (pending.isEmpty()) {
-      return;
-    }
-    RowBlock block = merge();
+  private void decode(RowBlock block, Groups groups) throws IOException {
     Projection keys = new Projection(query.keys());
     List<Feed> feeds =
         query.aggregates().stream().map(branches -> Feed.of(branches, block, slots)).toList();

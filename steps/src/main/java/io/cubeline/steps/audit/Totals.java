@@ -62,6 +62,14 @@ public record Totals(long rows, List<SlotTotal> slots, Map<Integer, Long> keyHas
     return sum;
   }
 
+  /** Whether these can be the totals of the same rows, but for the rounding of floating sums. */
+  public boolean agreeWith(Totals other) {
+    return rows == other.rows
+        && keyHashes.equals(other.keyHashes)
+        && IntStream.range(0, slots.size())
+            .allMatch(i -> slots.get(i).agreesWith(other.slots.get(i)));
+  }
+
   public Totals plus(Totals other) {
     Map<Integer, Long> hashes = new TreeMap<>(keyHashes);
     other.keyHashes.forEach((dimension, hash) -> hashes.merge(dimension, hash, Long::sum));

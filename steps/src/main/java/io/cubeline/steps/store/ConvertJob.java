@@ -1,7 +1,5 @@
 package io.cubeline.steps.store;
 
-import io.cubeline.core.key.KeyLayout;
-import io.cubeline.core.lattice.Cuboid;
 import io.cubeline.core.measure.Slot;
 import io.cubeline.core.segment.CuboidStore;
 import io.cubeline.core.segment.Region;
@@ -35,7 +33,6 @@ import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.stream.IntStream;
 import org.apache.hadoop.fs.Path;
 
 /**
@@ -57,11 +54,27 @@ public final class ConvertJob {
       regions = regions.stream().sorted(Comparator.comparing(Region::first)).toList();
       totals = Collections.unmodifiableMap(new TreeMap<>(totals));
     }
+
+    public long rows() {
+      return totals.values().stream().mapToLong(Totals::rows).sum();
+    }
+
+    public long bytes() {
+      return regions.stream().mapToLong(Region::bytes).sum();
+    }
   }
+
+  /** What a mapper needs to know. */
+  record Spec(CubeShape shape, boolean compressed) {}
 
   /** Writes the HFiles into {@code output}, a new folder. */
   public static Result run(
-      JobRunner jobs, String name, CubeShape shape, List<BuiltCuboid> cuboids, Path output)
+      JobRunner jobs,
+      String name,
+      CubeShape shape,
+      List<BuiltCuboid> cuboids,
+      boolean compressed,
+      Path output)
       throws IOException {
     List<Pass> passes =
         cuboids.stream()
@@ -78,7 +91,15 @@ public final class ConvertJob {
             .map(Split::new)
             .toList();
     JobPlan plan =
-        new JobPlan(name, shape, CuboidInputFormat.class, splits, WriteRegion.class, null, 0, 0);
+        new JobPlan(
+            name,
+            new Spec(shape, compressed),
+            CuboidInputFormat.class,
+            splits,
+            WriteRegion.class,
+            null,
+            0,
+            0);
     List<Region> regions = new ArrayList<>();
     Map<Long, Totals> totals = new TreeMap<>();
     for (Result report : jobs.run(plan, output).mapperReports(Result.class)) {
@@ -93,12 +114,14 @@ public final class ConvertJob {
     @Override
     protected void mapAll(Task task, Input<Block> input, Shuffle shuffle)
         throws IOException, InterruptedException {
-      CubeShape shape = task.spec(CubeShape.class);
+      Spec spec = task.spec(Spec.class);
+      CubeShape shape = spec.shape();
       Warehouse warehouse = task.warehouse();
       String name = "region-" + task.number();
       SortedSet<ShardId> shards = new TreeSet<>();
       try (RegionWriter writer =
-          new RegionWriter(warehouse.configuration(), task.draftFolder(), name)) {
+          new RegionWriter(
+              warehouse.configuration(), task.draftFolder(), name, spec.compressed())) {
         for (Block block = input.next(); block != null; block = input.next()) {
           ShardId shard = block.pass().section().shard();
           shards.add(shard);
@@ -125,25 +148,16 @@ public final class ConvertJob {
       Map<Long, Totals> totals = new TreeMap<>();
       try (CuboidStore store = new HFileStore(task.warehouse(), shape.slots(), List.of(region))) {
         for (ShardId shard : shards) {
-          Cuboid cuboid = shape.cuboid(shard.cuboid());
-          KeyLayout layout = shape.keyLayout(cuboid);
-          store.scan(
-              cuboid,
-              shard.shard(),
-              List.of(layout.everything()),
-              shape.slots(),
-              (rows, bytes) -> {
-                List<int[]> ids =
-                    IntStream.range(0, layout.fields())
-                        .mapToObj(f -> layout.ids(rows.keys(), f))
-                        .toList();
-                totals.merge(
-                    cuboid.id(),
-                    Totals.of(cuboid, ids, shape.slots(), rows.columns()),
-                    Totals::plus);
-                task.keepAlive();
-                return true;
-              });
+          Totals ofShard =
+              ReadBack.ofShard(
+                  store,
+                  shape,
+                  shard,
+                  () -> {
+                    task.keepAlive();
+                    return true;
+                  });
+          totals.merge(shard.cuboid(), ofShard, Totals::plus);
         }
       }
       return totals;
