@@ -68,6 +68,13 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>io.cubeline</groupId>
+      <artifactId>cubeline-expressions</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
       <scope>test</scope>

@@ -50,12 +50,16 @@ final class ColumnRoles {
   static boolean canPartition(ColumnProfile column) {
     return column.nulls() == 0
         && !isNamed(column, NOT_AN_EVENT)
-        && (isTemporal(column) || (column.compactDays() && !isNamed(column, ID)));
+        && (isTemporal(column)
+            || column.dashedDays()
+            || (column.compactDays() && !isNamed(column, ID)));
   }
 
   /** Lower for a likelier partition. */
   static int partitionRank(ColumnProfile column) {
-    return (isNamed(column, DAY) ? 0 : 2) + (type(column).equals(DataType.TIMESTAMP) ? 1 : 0);
+    return (column.partitionKey() ? 0 : 4)
+        + (isNamed(column, DAY) ? 0 : 2)
+        + (type(column).equals(DataType.TIMESTAMP) ? 1 : 0);
   }
 
   static boolean isDimension(ColumnProfile column, long rows) {

@@ -94,7 +94,7 @@ final class Draft implements Closeable {
     return table.name() + " " + table.path() + " " + table.columns();
   }
 
-  private static Written written(String text) {
+  static Written written(String text) {
     return new Written(text, COMMAND);
   }
 

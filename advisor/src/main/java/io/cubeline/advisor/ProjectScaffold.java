@@ -13,6 +13,7 @@ import io.cubeline.core.error.CubelineException;
 import io.cubeline.core.error.ErrorCode;
 import io.cubeline.core.error.Spelling;
 import io.cubeline.core.model.TableSchema.Column;
+import io.cubeline.sources.Source;
 import io.cubeline.sources.TableProfile;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
@@ -139,6 +140,13 @@ public final class ProjectScaffold {
     return scaffold.addFiles(path);
   }
 
+  /** Proposes a cube for a table of a target's own source, such as Hive. */
+  public static Result from(Path projectFolder, String table, Source source) throws IOException {
+    ProjectScaffold scaffold = new ProjectScaffold(projectFolder);
+    String cube = scaffold.cubeName(table.substring(table.indexOf('.') + 1));
+    return scaffold.finish(cube, propose(source.profile(Draft.written(table)), table));
+  }
+
   /** Whether it exists, or is a glob whose folder does. */
   private static boolean mayExist(Path path) {
     Path fixed = path;
@@ -196,7 +204,7 @@ public final class ProjectScaffold {
     if (profile.rows() == 0 || profile.columns().isEmpty()) {
       throw new CubelineException(
           ErrorCode.BAD_DATA,
-          path + " has no values to propose a cube from. Name a file that has rows.");
+          path + " has no values to propose a cube from. Name one that has rows.");
     }
     return new CubeProposal(profile);
   }

@@ -2,6 +2,8 @@ package io.cubeline.cli;
 
 import io.cubeline.advisor.ProjectScaffold;
 import io.cubeline.cli.output.Output;
+import io.cubeline.core.cluster.Target;
+import io.cubeline.steps.Site;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -21,16 +23,15 @@ final class InitCommand implements Subcommand {
   @Option(
       names = "--from",
       paramLabel = "FILE_OR_TABLE",
-      description = "A file, folder or glob, or one of the project's tables. Default: sample data.")
+      description =
+          "A file, folder or glob, or a table of the project or of the target's Hive. Default: sample data.")
   private @Nullable String from;
 
   @Override
   public int run(CubelineCommand cubeline) throws IOException {
     Path folder = cubeline.folder();
     ProjectScaffold.Result result =
-        from == null
-            ? ProjectScaffold.sample(folder)
-            : ProjectScaffold.from(folder, from, cubeline.environment().workingFolder());
+        from == null ? ProjectScaffold.sample(folder) : propose(cubeline, from);
     Output out = cubeline.out();
     result.created().forEach(file -> out.say("Created " + cubeline.shown(folder.resolve(file))));
     result.changed().forEach(file -> out.say("Changed " + cubeline.shown(folder.resolve(file))));
@@ -38,5 +39,17 @@ final class InitCommand implements Subcommand {
     out.say("  " + cubeline.commandLine(folder, result.buildArguments()));
     out.say("  " + cubeline.commandLine(folder, List.of("query", result.query())));
     return 0;
+  }
+
+  private static ProjectScaffold.Result propose(CubelineCommand cubeline, String from)
+      throws IOException {
+    if (!cubeline.targetName().equalsIgnoreCase(Target.LOCAL)) {
+      try (Site site = cubeline.site(cubeline.project())) {
+        if (site.target().hive() != null) {
+          return ProjectScaffold.from(cubeline.folder(), from, site.source());
+        }
+      }
+    }
+    return ProjectScaffold.from(cubeline.folder(), from, cubeline.environment().workingFolder());
   }
 }

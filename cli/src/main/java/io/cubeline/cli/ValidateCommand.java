@@ -82,7 +82,16 @@ final class ValidateCommand implements Subcommand {
       }
       for (String name : only == null ? project.cubeNames() : List.of(only)) {
         cubes.add(
-            Finding.of(name, () -> summary(CubeBinder.bind(project.cube(name), source::schema))));
+            Finding.of(
+                name,
+                () -> {
+                  CubeModel cube = CubeBinder.bind(project.cube(name), source::schema);
+                  source
+                      .warnings(cube)
+                      .forEach(
+                          warning -> cubeline.err().say("warning: cube " + name + ": " + warning));
+                  return summary(cube);
+                }));
       }
     }
     if (format.isJson()) {

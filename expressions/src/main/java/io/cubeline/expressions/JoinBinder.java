@@ -14,6 +14,7 @@ import io.cubeline.expressions.term.Types;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -119,6 +120,10 @@ final class JoinBinder {
         name.regionMatches(true, 0, prefix, 0, prefix.length())
             ? name.substring(prefix.length())
             : name;
+    Optional<String> unusable = table.schema().whyUnusable(bare);
+    if (unusable.isPresent()) {
+      throw key.to().error(unusable.get());
+    }
     return table
         .column(name)
         .or(() -> table.column(bare))

@@ -3,6 +3,7 @@ package io.cubeline.expressions;
 import static com.google.common.base.Strings.lenientFormat;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Splitter;
 import io.cubeline.core.definition.CubeDefinition;
 import io.cubeline.core.definition.Written;
 import io.cubeline.core.error.Spelling;
@@ -18,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlNode;
 
 /** The names that a cube file may use: its tables' columns, and its computed columns. */
@@ -181,6 +183,17 @@ final class Scope {
   }
 
   private ExpressionException unknown(String name) {
+    Optional<String> unusable =
+        Stream.concat(Stream.of(fact), lookups.stream())
+            .flatMap(
+                table ->
+                    Splitter.on('.')
+                        .splitToStream(name)
+                        .flatMap(part -> table.schema().whyUnusable(part).stream()))
+            .findFirst();
+    if (unusable.isPresent()) {
+      return new ExpressionException(unusable.get());
+    }
     List<String> known = new ArrayList<>(fact.columnNames());
     known.addAll(computed.keySet());
     List<String> spellings = new ArrayList<>(known);

@@ -1,5 +1,6 @@
 package io.cubeline.sources;
 
+import io.cubeline.core.cluster.Probe;
 import io.cubeline.core.definition.Written;
 import io.cubeline.core.error.CubelineException;
 import io.cubeline.core.model.CubeModel;
@@ -94,6 +95,16 @@ public interface Source extends Closeable {
    */
   ParquetFiles encode(ParquetFiles flat, List<String> kept, List<Encoding> encodings, Path folder)
       throws IOException;
+
+  /** What {@code validate} tries of the source's servers. */
+  default List<Probe> probes() {
+    return List.of();
+  }
+
+  /** What will make the cube's builds slow, though not wrong. It reads no rows. */
+  default List<String> warnings(CubeModel cube) throws IOException {
+    return List.of();
+  }
 
   /**
    * A column to encode with a global dictionary.

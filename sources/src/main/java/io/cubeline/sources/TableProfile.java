@@ -19,6 +19,8 @@ public record TableProfile(String name, long rows, List<ColumnProfile> columns) 
    * @param decimals for a floating-point column whose values all have at most four digits after the
    *     point, the most that any has; otherwise null
    * @param compactDays whether every value is a day of the form yyyyMMdd
+   * @param dashedDays whether it is text, and every value a day of the form yyyy-MM-dd
+   * @param partitionKey whether the table is stored by it
    */
   public record ColumnProfile(
       TableSchema.Column column,
@@ -27,5 +29,7 @@ public record TableProfile(String name, long rows, List<ColumnProfile> columns) 
       @Nullable String least,
       @Nullable String greatest,
       @Nullable Integer decimals,
-      boolean compactDays) {}
+      boolean compactDays,
+      boolean dashedDays,
+      boolean partitionKey) {}
 }

@@ -4,6 +4,7 @@ import com.google.common.io.Closer;
 import io.cubeline.core.cluster.HBaseSettings;
 import io.cubeline.core.cluster.HadoopLogin;
 import io.cubeline.core.cluster.HadoopSettings;
+import io.cubeline.core.cluster.HiveSettings;
 import io.cubeline.core.cluster.Probe;
 import io.cubeline.core.cluster.Target;
 import io.cubeline.core.definition.ProjectDefinition;
@@ -20,6 +21,7 @@ import io.cubeline.jobs.yarn.ShippedJars;
 import io.cubeline.jobs.yarn.Yarn;
 import io.cubeline.sources.Source;
 import io.cubeline.sources.files.FileSource;
+import io.cubeline.sources.hive.HiveSource;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.HashMap;
@@ -63,13 +65,25 @@ public final class Site implements Closeable {
     HadoopLogin.logIn(configuration, target.kerberos());
     HadoopSettings hadoop = target.hadoop();
     Warehouse warehouse = new Warehouse(configuration, new Path(target.warehouse()));
+    HiveSettings hive = target.hive();
     return new Site(
         target,
         warehouse,
         Yarn.isNamedBy(configuration)
             ? Tuning.forContainers(hadoop.taskMegabytes(), hadoop.tasks())
             : Tuning.forThisProcess(),
-        properties -> new FileSource(project, configuration, warehouse.sourceCache()));
+        properties ->
+            hive == null
+                ? new FileSource(project, configuration, warehouse.sourceCache())
+                : new HiveSource(inQueue(hive, hadoop.queue()).with(properties), warehouse));
+  }
+
+  /** Hive's jobs go to the target's queue too, unless its Hive properties name another. */
+  private static HiveSettings inQueue(HiveSettings hive, @Nullable String queue) {
+    return queue == null
+        ? hive
+        : hive.with(Map.of("tez.queue.name", queue, "mapreduce.job.queuename", queue))
+            .with(hive.properties());
   }
 
   public Target target() {

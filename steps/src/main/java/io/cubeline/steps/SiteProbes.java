@@ -38,6 +38,7 @@ final class SiteProbes {
           YarnProbes.resourceManager(
               Containers.settings(warehouse.configuration(), site.target(), Map.of())));
     }
+    probes.addAll(site.source().probes());
     site.hbase().map(HBaseProbes::of).ifPresent(probes::addAll);
     return probes;
   }

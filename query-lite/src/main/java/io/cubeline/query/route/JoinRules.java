@@ -161,7 +161,9 @@ final class JoinRules {
             .toList();
     if (lacking.isEmpty()) {
       List<Term> values = from.stream().map(dimensions::rewrite).toList();
-      matching.lookups().add(new CuboidQuery.Lookup(join.snapshotName(), to, values, condition));
+      matching
+          .lookups()
+          .add(new CuboidQuery.Lookup(join.snapshotName(), join.table(), to, values, condition));
     } else {
       matching
           .reasons()

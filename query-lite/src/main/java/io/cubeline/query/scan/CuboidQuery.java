@@ -2,6 +2,7 @@ package io.cubeline.query.scan;
 
 import io.cubeline.core.measure.Slot;
 import io.cubeline.core.model.Measure;
+import io.cubeline.core.model.TableSchema;
 import io.cubeline.core.type.DataType;
 import io.cubeline.expressions.term.Term;
 import java.util.List;
@@ -31,7 +32,11 @@ public record CuboidQuery(
    * @param condition that the row must meet too, over its columns and the dimensions
    */
   public record Lookup(
-      String snapshot, List<Term.Column> columns, List<Term> values, Term condition) {
+      String snapshot,
+      TableSchema table,
+      List<Term.Column> columns,
+      List<Term> values,
+      Term condition) {
     public Lookup {
       columns = List.copyOf(columns);
       values = List.copyOf(values);

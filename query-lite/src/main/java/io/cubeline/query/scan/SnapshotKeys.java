@@ -1,5 +1,6 @@
 package io.cubeline.query.scan;
 
+import io.cubeline.core.model.TableSchema;
 import io.cubeline.core.storage.ParquetFile;
 import io.cubeline.core.storage.Warehouse;
 import io.cubeline.core.type.DataType;
@@ -18,6 +19,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.parquet.HadoopReadOptions;
@@ -29,6 +31,7 @@ import org.apache.parquet.hadoop.util.HadoopInputFile;
 import org.apache.parquet.io.ColumnIOFactory;
 import org.apache.parquet.io.RecordReader;
 import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.Type;
 import org.jspecify.annotations.Nullable;
 
 /** The join keys of a lookup's snapshot, each with what the join's condition needs of its rows. */
@@ -84,11 +87,16 @@ final class SnapshotKeys {
   private void readFile(ParquetFileReader reader, CuboidQuery.Lookup lookup) throws IOException {
     MessageType all = reader.getFileMetaData().getSchema();
     List<Term.Column> tested = lookup.tested();
+    // By position, as not every engine can write every name into Parquet.
+    List<String> names = lookup.table().columns().stream().map(TableSchema.Column::name).toList();
+    Function<Term.Column, Type> stored = column -> all.getType(names.indexOf(column.name()));
+    List<String> keyFields = lookup.columns().stream().map(stored).map(Type::getName).toList();
+    List<String> testedFields = tested.stream().map(stored).map(Type::getName).toList();
     MessageType wanted =
         new MessageType(
             all.getName(),
             Stream.concat(lookup.columns().stream(), tested.stream())
-                .map(c -> all.getType(c.name()))
+                .map(stored)
                 .distinct()
                 .toList());
     reader.setRequestedSchema(wanted);
@@ -99,20 +107,23 @@ final class SnapshotKeys {
               .getRecordReader(pages, new GroupRecordConverter(wanted));
       for (long left = pages.getRowCount(); left > 0; left--) {
         Group record = records.read();
-        List<Object> key = keyOf(lookup, values(record, lookup.columns()));
+        List<Object> key = keyOf(lookup, values(record, keyFields, lookup.columns()));
         if (key != null && tested.isEmpty()) {
           rowsByKey.put(key, ANY_ROW);
         } else if (key != null) {
-          rowsByKey.computeIfAbsent(key, any -> new ArrayList<>(1)).add(values(record, tested));
+          rowsByKey
+              .computeIfAbsent(key, any -> new ArrayList<>(1))
+              .add(values(record, testedFields, tested));
         }
       }
     }
   }
 
-  private static @Nullable Object[] values(Group record, List<Term.Column> columns) {
+  private static @Nullable Object[] values(
+      Group record, List<String> fields, List<Term.Column> columns) {
     @Nullable Object[] values = new Object[columns.size()];
     for (int i = 0; i < values.length; i++) {
-      values[i] = value(record, columns.get(i).name(), columns.get(i).type());
+      values[i] = value(record, fields.get(i), columns.get(i).type());
     }
     return values;
   }

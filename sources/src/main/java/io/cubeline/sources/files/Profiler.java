@@ -77,7 +77,9 @@ final class Profiler {
               row.getString(at + 2),
               row.getString(at + 3),
               values > 0 && decimals <= MOST_DECIMALS ? decimals : null,
-              row.getBoolean(at + 5)));
+              row.getBoolean(at + 5),
+              false,
+              false));
     }
     return new TableProfile(schema.name(), rows, columns);
   }

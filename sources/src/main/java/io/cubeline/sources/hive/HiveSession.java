@@ -3,6 +3,7 @@ package io.cubeline.sources.hive;
 import static java.util.Objects.requireNonNullElse;
 
 import io.cubeline.core.cluster.HiveSettings;
+import io.cubeline.core.error.CubelineException;
 import java.io.Closeable;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -70,6 +71,33 @@ public final class HiveSession implements Closeable {
       throw failures.ofStatement(e);
     } finally {
       running = null;
+    }
+  }
+
+  /** Runs a statement with one property changed. */
+  <T> List<T> queryWith(String key, String value, String sql, RowReader<T> reader) {
+    String before = query("SET " + key, row -> row.getString(1)).get(0);
+    execute("SET " + key + "=" + value);
+    List<T> rows;
+    try {
+      rows = query(sql, reader);
+    } catch (RuntimeException e) {
+      close();
+      throw e;
+    }
+    execute("SET " + before);
+    return rows;
+  }
+
+  /** Runs statements that free what the session holds. If they cannot, ending it does. */
+  void tidy(List<String> statements) {
+    try {
+      if (connection != null) {
+        statements.forEach(this::execute);
+      }
+    } catch (CubelineException e) {
+      LOG.warn("Ending Hive's session, which could not be tidied", e);
+      close();
     }
   }
 

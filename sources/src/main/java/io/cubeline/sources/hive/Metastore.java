@@ -65,6 +65,10 @@ public final class Metastore implements Closeable {
     return configuration;
   }
 
+  String version() {
+    return call(IMetaStoreClient::getServerVersion);
+  }
+
   List<String> databases() {
     return call(IMetaStoreClient::getAllDatabases);
   }
@@ -98,8 +102,11 @@ public final class Metastore implements Closeable {
 
   /** Such as {@code dt=2024-03-01/hour=07}. */
   List<String> partitionNames(Table table) {
-    return call(
-        client -> client.listPartitionNames(table.getDbName(), table.getTableName(), NO_LIMIT));
+    return partitionNames(table, NO_LIMIT);
+  }
+
+  List<String> partitionNames(Table table, short most) {
+    return call(client -> client.listPartitionNames(table.getDbName(), table.getTableName(), most));
   }
 
   /** Of those that have this value for the key at this position. */
