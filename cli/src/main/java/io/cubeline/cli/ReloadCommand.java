@@ -57,8 +57,9 @@ final class ReloadCommand implements Subcommand {
       return "Nothing of " + cube + " is built yet.";
     }
     long loaded = segments.stream().filter(Reloader.Served::loaded).count();
-    String all = Units.count(segments.size(), "segment") + " of " + cube + ".";
-    return loaded == 0 ? "HBase lacks none of the " + all : "Loaded " + loaded + " of the " + all;
+    return loaded == 0
+        ? "HBase has every segment of " + cube + "."
+        : "Loaded " + Units.count(loaded, "segment") + ". HBase now has every one of " + cube + ".";
   }
 
   private record Progress(CubelineCommand cubeline, StepDisplay display)

@@ -29,6 +29,7 @@ import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
 import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
+import org.apache.hadoop.hbase.io.hfile.CorruptHFileException;
 import org.apache.hadoop.hbase.regionserver.BloomType;
 import org.apache.hadoop.hbase.tool.BulkLoadHFiles;
 import org.apache.hadoop.hbase.util.Bytes;
@@ -165,8 +166,19 @@ public final class SegmentTables {
     settings.setInt(BulkLoadHFiles.MAX_FILES_PER_REGION_PER_FAMILY, regions.size());
     cluster.call(
         "load the table " + name(attempt),
-        unused ->
-            BulkLoadHFiles.create(settings).bulkLoad(TableName.valueOf(name(attempt)), files));
+        unused -> {
+          try {
+            return BulkLoadHFiles.create(settings)
+                .bulkLoad(TableName.valueOf(name(attempt)), files);
+          } catch (CorruptHFileException e) {
+            throw new CubelineException(
+                ErrorCode.DAMAGED_FILE,
+                e.getMessage()
+                    + ". Try again, which copies it anew. If that fails too, the warehouse's HFile"
+                    + " is damaged: build those days again.",
+                e);
+          }
+        });
   }
 
   /** Drops the build's tables of some attempts. */

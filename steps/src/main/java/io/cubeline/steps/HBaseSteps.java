@@ -65,13 +65,20 @@ final class HBaseSteps {
     staging.handOver(owner, copy, attempt.name());
     try {
       return fill(attempt, progress);
-    } catch (IOException | RuntimeException e) {
-      try {
-        staging.handOver(owner, attempt.name(), copy);
-      } catch (CubelineException notHandedBack) {
-        e.addSuppressed(notHandedBack);
+    } catch (CubelineException e) {
+      if (e.code() != ErrorCode.DAMAGED_FILE) {
+        handBack(attempt, copy);
       }
       throw e;
+    }
+  }
+
+  /** Leaves the files that were not loaded for the retry. */
+  private void handBack(Attempt attempt, String copy) {
+    try {
+      staging.handOver(owner, attempt.name(), copy);
+    } catch (CubelineException e) {
+      LOG.warn("The next attempt will copy all of the files again", e);
     }
   }
 

@@ -22,6 +22,7 @@ import io.cubeline.query.QueryLimits;
 import io.cubeline.query.QueryResult;
 import io.cubeline.steps.Site;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.security.PrivilegedExceptionAction;
 import java.util.ArrayList;
@@ -202,6 +203,27 @@ class HBaseLoadIT {
     }
     assertThat(project.rowsFromHBase(BY_CITY)).isEqualTo(BOTH_DAYS);
     assertThat(project.tables()).hasSize(2);
+  }
+
+  @Test
+  void aDamagedSegmentDoesNotKeepTheOthersFromBeingReloaded() throws IOException {
+    project.target.remove("hbase");
+    project.build("2024-03-01");
+    project.build("2024-03-02");
+    project.target.put("hbase", project.hbaseSettings);
+    Warehouse warehouse = project.warehouse();
+    Catalog catalog = new Catalog(warehouse, "sales");
+    StoredFile latest =
+        catalog.segment(catalog.state().segments().get(1)).regions().get(0).blocks();
+    try (OutputStream out = warehouse.fileSystem().create(warehouse.locate(latest))) {
+      out.write(new byte[(int) latest.bytes()]);
+    }
+
+    project.run("reload", "sales").failed(1, "2024-03-02", "build those days again");
+
+    assertThat(project.tables()).hasSize(1);
+    assertThat(project.rowsFromHBase("SELECT sum(amount) FROM sales WHERE dt = '2024-03-01'"))
+        .isEqualTo("[[60]]");
   }
 
   private List<String> reload() throws IOException {

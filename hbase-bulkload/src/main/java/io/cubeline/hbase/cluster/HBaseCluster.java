@@ -19,6 +19,7 @@ import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.ConnectionFactory;
 import org.apache.hadoop.hbase.client.Get;
+import org.apache.hadoop.hbase.client.RegionLocator;
 import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.io.IOUtils;
 import org.jspecify.annotations.Nullable;
@@ -128,8 +129,11 @@ public final class HBaseCluster implements Closeable {
     Connection made = null;
     try {
       made = ConnectionFactory.createConnection(configuration);
-      // A connection is made even if nothing answers.
-      try (Table meta = made.getTable(TableName.META_TABLE_NAME)) {
+      // A connection is made even if nothing answers. Locating fails sooner than reading, which
+      // retries.
+      try (RegionLocator locator = made.getRegionLocator(TableName.META_TABLE_NAME);
+          Table meta = made.getTable(TableName.META_TABLE_NAME)) {
+        locator.getRegionLocation(HConstants.EMPTY_START_ROW);
         meta.exists(new Get(new byte[1]));
       }
       return made;

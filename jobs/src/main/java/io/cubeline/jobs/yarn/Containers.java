@@ -20,11 +20,11 @@ public final class Containers {
           .collect(joining(" "));
 
   /**
-   * Hive and DistCp live in Hadoop's package, which tasks would otherwise load only from the node.
-   * HBase adds classes to Hadoop's metrics packages, so it gets a copy of those to itself.
+   * Hive lives in Hadoop's package, which tasks would otherwise load only from the node. HBase adds
+   * classes to Hadoop's metrics packages, so it gets a copy of those to itself.
    */
   private static final String SHIPPED_PACKAGES =
-      "-org.apache.hadoop.hive.,-org.apache.hadoop.tools.,-org.apache.hadoop.metrics2.,";
+      "-org.apache.hadoop.hive.,-org.apache.hadoop.metrics2.,";
 
   private Containers() {}
 

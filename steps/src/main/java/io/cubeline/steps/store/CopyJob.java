@@ -16,8 +16,8 @@ import org.apache.hadoop.mapred.LocalJobRunner;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.tools.DistCp;
-import org.apache.hadoop.tools.DistCpOptions.FileAttribute;
 import org.apache.hadoop.tools.DistCpOptions;
+import org.apache.hadoop.tools.DistCpOptions.FileAttribute;
 
 /** Copies HFiles from the warehouse to HBase's file system, with DistCp. */
 public final class CopyJob {
@@ -58,7 +58,8 @@ public final class CopyJob {
           name,
           settings -> {
             staging.makeReachable(settings, jobs.warehouse().fileSystem().getUri());
-            // DistCp shares its logger with Hadoop's classes, so the nodes' own loader must load it.
+            // DistCp shares its logger with Hadoop's classes, so the nodes' own loader must load
+            // it.
             settings.setBoolean(MRJobConfig.MAPREDUCE_JOB_CLASSLOADER, false);
             // DistCp may make more tasks than it is asked for, which must not all send at once.
             settings.setInt(MRJobConfig.JOB_RUNNING_MAP_LIMIT, tasks);
