@@ -1,11 +1,18 @@
 package io.cubeline.cli.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import com.google.common.base.Throwables;
 import io.cubeline.cli.CommandRun;
+import io.cubeline.core.cluster.HiveSettings;
+import io.cubeline.core.cluster.Secret;
+import io.cubeline.core.error.CubelineException;
+import io.cubeline.sources.hive.HiveSession;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -116,6 +123,23 @@ class HiveBuildsIT {
 
     assertThat(Files.readString(folder.resolve("cubes/sold.yaml")))
         .contains("fact: sales.sold", "partition: p\n", "- city", "sum(amount)");
+  }
+
+  @Test
+  void aRefusedSessionNamesNoPassword() {
+    HiveSettings good = hive.settings();
+    Secret url = new Secret(good.url().reveal() + ";password=hunter2?hive.no.such.key=1");
+    HiveSettings wrong =
+        new HiveSettings(
+            null, good.metastore(), url, null, null, "default", Map.of(), "default", Map.of());
+
+    try (HiveSession session = new HiveSession(wrong)) {
+      CubelineException refusal = assertThrows(CubelineException.class, session::version);
+      assertThat(refusal.code().exitStatus()).isEqualTo(2);
+      assertThat(Throwables.getStackTraceAsString(refusal))
+          .contains("hive.no.such.key")
+          .doesNotContain("hunter2", "jdbc:");
+    }
   }
 
   @Test

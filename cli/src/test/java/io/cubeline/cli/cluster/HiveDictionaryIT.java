@@ -67,11 +67,7 @@ class HiveDictionaryIT {
   void numbersInBucketsAndSpreadsHotValues() throws IOException {
     ParquetFiles first = hive.flatten(cube, DayRange.of(FIRST)).rows();
     ParquetFiles second = hive.flatten(cube, DayRange.of(FIRST.plusDays(1))).rows();
-    // So few rows would otherwise be joined in memory, by one task.
-    HiveSettings shuffling =
-        hive.settings()
-            .with(Map.of("hive.auto.convert.join", "false", "mapreduce.job.reduces", "3"));
-    try (Source source = new HiveSource(shuffling, hive.warehouse(), 100)) {
+    try (Source source = new HiveSource(shuffling(), hive.warehouse(), 100)) {
       ParquetFiles one =
           source.numberNewValues(first, "c1", List.of(), 0, hive.path("buckets/one"));
       ParquetFiles two =
@@ -100,6 +96,31 @@ class HiveDictionaryIT {
               () -> source.numberNewValues(second, "c1", one.files(), 151, hive.path("three")))
           .hasMessageContaining("no commit lists it");
     }
+  }
+
+  @Test
+  void shuffledNanAndZerosAreOneValueEach() throws IOException {
+    hive.text("weights", "w DOUBLE", "");
+    hive.put("weights/rows", "NaN\n0.0\n-0.0\nNaN\n1.5\n\\N\n");
+    CubeModel weights =
+        hive.bind("weights", "{fact: weights, dimensions: [w], measures: [count(distinct w)]}");
+    ParquetFiles flat = hive.flatten(weights, DayRange.ALL).rows();
+    try (Source source = new HiveSource(shuffling(), hive.warehouse())) {
+      ParquetFiles known =
+          source.numberNewValues(flat, "c0", List.of(), 0, hive.path("weights/one"));
+
+      assertThat(hive.read(known, new Column("value", DataType.DOUBLE)))
+          .containsExactlyInAnyOrder("NaN", "0.0", "1.5");
+      assertThat(
+              source.numberNewValues(flat, "c0", known.files(), 3, hive.path("weights/two")).rows())
+          .isZero();
+    }
+  }
+
+  /** So few rows would otherwise be joined in memory, by one task. */
+  private static HiveSettings shuffling() {
+    return hive.settings()
+        .with(Map.of("hive.auto.convert.join", "false", "mapreduce.job.reduces", "2"));
   }
 
   @Test

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.cubeline.core.error.CubelineException;
 import io.cubeline.core.model.CubeModel;
 import io.cubeline.core.segment.Fingerprint;
 import io.cubeline.core.segment.SourceDay;
@@ -273,6 +274,21 @@ class HiveTablesIT {
     hive.put("shops/more", "2,Roma\n");
     assertThatThrownBy(() -> hive.flatten(cube, TWO_DAYS))
         .hasMessageContaining("'shops' has more than one row whose key (id) is '2'");
+  }
+
+  @Test
+  void aPartitionThatChangesMeanwhileIsNotReady() throws IOException {
+    hive.text("moving", "n INT", "dt DATE");
+    hive.partition("moving", "dt=2024-03-01", "1\n");
+    CubeModel cube =
+        hive.bind("moving", "{fact: moving, partition: dt, dimensions: [n], measures: [count(*)]}");
+    // The build is its own rival: its output lands in the partition.
+    org.apache.hadoop.fs.Path inside = hive.path("tables/moving/dt=2024-03-01/late");
+
+    assertThatThrownBy(() -> hive.source().writeFlatTable(cube, ONE_DAY, inside, inside))
+        .isInstanceOfSatisfying(
+            CubelineException.class, e -> assertThat(e.code().exitStatus()).isEqualTo(75))
+        .hasMessageContaining("moving changed while it was being read");
   }
 
   @Test

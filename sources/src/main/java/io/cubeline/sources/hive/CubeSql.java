@@ -76,8 +76,10 @@ final class CubeSql {
     }
   }
 
-  /** Hive joins and groups by bits, in which the two zeros differ. */
+  /**
+   * What to join or group by. Of Hive's joins, some tell the two zeros apart, or NaN from itself.
+   */
   static String asKey(String value, DataType type) {
-    return type.isFloating() ? "CAST(" + value + " + 0D AS " + HiveSql.type(type) + ")" : value;
+    return type.isFloating() ? "CAST(CAST(" + value + " AS DOUBLE) + 0D AS STRING)" : value;
   }
 }

@@ -60,27 +60,28 @@ final class GlobalIds {
     Column given = columnsOf(input).column(column).orElseThrow();
     List<Column> entry = entryOf(given.type());
     String name = HiveSession.name(column);
+    String key = CubeSql.asKey(name, given.type());
     String fresh =
-        "SELECT found."
-            + VALUE
-            + " FROM (SELECT DISTINCT "
-            + CubeSql.asKey(name, given.type())
-            + " AS "
-            + VALUE
+        ("SELECT found."
+                + VALUE
+                + " FROM (SELECT "
+                + key
+                + " AS k, "
+                + (key.equals(name) ? name : "max(" + name + ")")
+                + " AS "
+                + VALUE)
             + (" FROM "
                 + work.over(List.of(given), input.files())
                 + " WHERE "
                 + name
-                + " IS NOT NULL) found");
+                + " IS NOT NULL GROUP BY "
+                + key
+                + ") found");
     if (!known.isEmpty()) {
       fresh +=
           " LEFT JOIN "
-              + work.over(entry, known)
-              + " known ON found."
-              + VALUE
-              + " = known."
-              + VALUE
-              + " WHERE known.id IS NULL";
+              + keyed(given.type(), known)
+              + " known ON found.k = known.k WHERE known.id IS NULL";
     }
     WorkTables.Output delta = work.create(entry, folder);
     int buckets =
@@ -180,20 +181,11 @@ final class GlobalIds {
       String alias = "d" + columns.size();
       String id = "-1L";
       if (!encoding.dictionary().isEmpty()) {
-        String dictionary = work.over(entryOf(column.type()), encoding.dictionary());
+        String dictionary = keyed(column.type(), encoding.dictionary());
         from.append(
             salted
                 ? saltedJoin(dictionary, alias, value, hotHashes(table, value, flat.rows()))
-                : " LEFT JOIN "
-                    + dictionary
-                    + " "
-                    + alias
-                    + " ON "
-                    + value
-                    + " = "
-                    + alias
-                    + "."
-                    + VALUE);
+                : " LEFT JOIN " + dictionary + " " + alias + " ON " + value + " = " + alias + ".k");
         id = "coalesce(" + alias + ".id, -1L)";
       }
       columns.add(new Column(encoding.idColumn(), DataType.BIGINT));
@@ -256,14 +248,14 @@ final class GlobalIds {
     Function<String, String> isHot =
         of -> hot.isEmpty() ? "false" : hash(of) + " IN (" + String.join(", ", hot) + ")";
     String salts = IntStream.range(0, SALTS).mapToObj(Integer::toString).collect(joining(", "));
-    return (" LEFT JOIN (SELECT " + VALUE + ", id, salt FROM " + dictionary)
+    return (" LEFT JOIN (SELECT k, id, salt FROM " + dictionary + " entries")
         + (" LATERAL VIEW explode(CASE WHEN "
-            + isHot.apply(VALUE)
+            + isHot.apply("k")
             + " THEN array("
             + salts
             + ") ELSE array(0) END) salts AS salt) "
             + alias)
-        + (" ON " + value + " = " + alias + "." + VALUE)
+        + (" ON " + value + " = " + alias + ".k")
         + (" AND CASE WHEN "
             + value
             + " IS NULL OR "
@@ -271,6 +263,15 @@ final class GlobalIds {
             + " THEN flat.salt ELSE 0 END = "
             + alias
             + ".salt");
+  }
+
+  /** A dictionary's ids, by the key {@code k}. */
+  private String keyed(DataType type, List<Path> files) throws IOException {
+    return "(SELECT "
+        + CubeSql.asKey(VALUE, type)
+        + " AS k, id FROM "
+        + work.over(entryOf(type), files)
+        + ")";
   }
 
   private static String hash(String value) {

@@ -21,6 +21,7 @@ final class HiveFailures {
   private static final Pattern ADDRESS = Pattern.compile("jdbc:hive2://\\S*");
   private static final Pattern PASSWORD =
       Pattern.compile("(?i)(?:password|secret|token|jwt)=([^;?#]+)");
+  private static final Pattern SECRET_KEY = Pattern.compile("(?i)password|secret|token|access.key");
   private static final Pattern STACK_FRAME = Pattern.compile("\\n\\s+(?:at |\\.\\.\\. ).*");
   private static final Pattern PREAMBLE =
       Pattern.compile(
@@ -45,6 +46,14 @@ final class HiveFailures {
   HiveFailures(HiveSettings settings) {
     String url = settings.url().reveal();
     PASSWORD.matcher(url).results().forEach(found -> secrets.add(found.group(1)));
+    settings
+        .properties()
+        .forEach(
+            (key, value) -> {
+              if (SECRET_KEY.matcher(key).find() && !value.isEmpty()) {
+                secrets.add(value);
+              }
+            });
     Secret password = settings.password();
     if (password != null && !password.reveal().isEmpty()) {
       secrets.add(password.reveal());

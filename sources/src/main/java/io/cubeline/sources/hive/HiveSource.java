@@ -57,6 +57,9 @@ public final class HiveSource implements Source {
   private final Hive hive;
   private final Tables tables;
 
+  /** Of a table whose changes do not show, so that no later command resumes a build of it. */
+  private final String unknownVersion = UUID.randomUUID().toString();
+
   public HiveSource(HiveSettings settings, Warehouse warehouse) {
     this(settings, warehouse, ROWS_PER_TASK);
   }
@@ -118,7 +121,7 @@ public final class HiveSource implements Source {
       Folders.Listing listing = bound.slice(range).listing();
       version.putString(bound.table.settings(), UTF_8).putLong(Folder.digest(listing.folders()));
       if (!listing.complete()) {
-        version.putString(UUID.randomUUID().toString(), UTF_8);
+        version.putString(unknownVersion, UTF_8);
       }
     }
     return version.hash().toString().substring(0, 32);
@@ -170,6 +173,8 @@ public final class HiveSource implements Source {
       bound.put(dated, table);
       slices.put(dated, table.slice(range));
     }
+    // A connection would not outlast hours of silence.
+    hive.metastore().close();
     try (WorkTables work = work()) {
       FlatTable flat;
       try {
