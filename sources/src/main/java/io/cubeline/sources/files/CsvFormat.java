@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -31,6 +32,8 @@ import org.apache.commons.csv.QuoteMode;
 final class CsvFormat implements FileFormat {
   private static final int BUFFER_BYTES = 2 * CsvRows.MOST_ROW_BYTES;
   private static final int END_MARGIN_BYTES = 1 << 16;
+
+  private static final String END_MARK = "cubeline$end";
 
   private final FileTable table;
   private final DuckDb db;
@@ -62,7 +65,8 @@ final class CsvFormat implements FileFormat {
 
   /**
    * DuckDB reads a long file in pieces, and checks each against the next. So if the last piece
-   * starts with a bad row, that piece is dropped with no error. This reads the end as one piece.
+   * starts with a bad row, that piece is dropped with no error. This reads the end as one piece,
+   * with a row of our own after it, since DuckDB also drops a last row whose quote is left open.
    */
   private boolean endsWell(DataFile file, long length, FileLayout layout) throws IOException {
     if (length <= CsvRows.MOST_ROW_BYTES) {
@@ -73,15 +77,25 @@ final class CsvFormat implements FileFormat {
       // A piece is at most a buffer. The margin is for the row that is cut in two here.
       in.skipNBytes(Math.max(0, length - BUFFER_BYTES - END_MARGIN_BYTES));
       int skipped = 0;
-      while (in.read() != '\n') {
+      String lineEnd = "\n";
+      for (int next = in.read(); next != '\n'; next = in.read()) {
         if (++skipped >= END_MARGIN_BYTES) {
           return false;
         }
+        lineEnd = next == '\r' ? "\r\n" : "\n";
       }
       Files.copy(in, end);
+      int width = layout.fields().size();
+      String delimiters = requireNonNull(layout.csv()).delimiter().repeat(width - 1);
+      Files.writeString(end, lineEnd + END_MARK + delimiters, StandardOpenOption.APPEND);
+
       String whole = "header = false, parallel = false, buffer_size = " + 2 * BUFFER_BYTES;
-      db.query("SELECT count(*) FROM " + readCsv(List.of(end), layout, whole), row -> true);
-      return true;
+      // DuckDB checks the encoding only of the cells that are used, so the hash uses them all.
+      String marks =
+          ("SELECT count(hash(" + each(width, ", ", FileFormat::cell) + "))")
+              + (" FILTER (" + FileFormat.cell(0) + " = " + Sql.text(END_MARK) + ")")
+              + (" FROM " + readCsv(List.of(end), layout, whole));
+      return db.query(marks, row -> row.getLong(1)).get(0) == 1;
     } catch (DuckDb.Failure e) {
       return false;
     } finally {

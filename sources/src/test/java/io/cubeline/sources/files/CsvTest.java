@@ -187,6 +187,23 @@ class CsvTest {
     assertThat(project.rows()).hasSize((int) start.lines().count() + 9);
   }
 
+  static Stream<Arguments> lastRowsThatDuckDbDrops() {
+    return Stream.of(
+        arguments("2024-03-01,Oslo,\"1", "not closed"),
+        arguments("2024-03-01,Zürich,1\n", "not UTF-8"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("lastRowsThatDuckDbDrops")
+  void findsABadRowThatIsAllOfDuckDbsLastPiece(String last, String cause) throws IOException {
+    String row = "2024-03-01," + "x".repeat(986) + ",1\n";
+    String start = HEADER + row.repeat(4_000_000 / row.length());
+    project.table("columns: {dt: date, price: int}");
+
+    project.file("data/a.csv", (start + last).getBytes(ISO_8859_1));
+    assertRefused(BAD_DATA, project::rows).contains("line " + (start.lines().count() + 1), cause);
+  }
+
   @Test
   void readsALongFileWhoseValuesLookLikeRows() throws IOException {
     String row = "2024-03-01,\"" + BODY.repeat(20) + "\",1\n";
