@@ -1,0 +1,22 @@
+fact: orders
+partition: dt
+computed:
+  bulk: units > 2
+joins:
+  - {table: shops, type: left, keys: {shop: id}}
+dimensions: [dt, shop, shops.city, item, bulk]
+groups:
+  - mandatory: [dt]
+    joints: [[shop, shops.city], [item, bulk]]
+high_cardinality: {item: 2}
+measures:
+  - count(*)
+  - sum(units)
+  - min(price)
+  - max(price)
+  - sum(wide)
+  - sum(weight)
+  - min(buyer)
+  - max(buyer)
+  - count(distinct buyer)
+  - count(distinct till)

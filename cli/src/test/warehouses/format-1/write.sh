@@ -1,0 +1,26 @@
+#!/bin/sh
+# Writes the warehouse beside this script again. Once this format is released, never run it:
+# the files then stand for those that users have.
+set -eu
+
+here=$(dirname -- "$(readlink -f -- "$0")")
+cubeline=${1:-$here/../../../../../cubeline}
+project=$(mktemp -d)
+trap 'rm -rf "$project"' EXIT
+cp -R "$here/project/." "$project"
+
+# This day is not kept. Its 5,000 tills make a set that is stored as a bitmap.
+{
+  echo dt,shop,item,buyer,till,units,price,wide,weight
+  echo 2024-03-01,1,desk,ann,1,1,99.50,12345678901234567890123456.0001,0.5
+  echo 2024-03-01,2,lamp,北京,2,2,19.99,1,0.25
+  echo 2024-03-01,9,,bo,-7,4,0.07,,
+  seq 5000 | sed 's/.*/2024-03-01,1,pen,,&,,,,/'
+} >"$project/data/orders/2024-03-01.csv"
+
+for day in 2024-03-01 2024-03-02; do
+  CUBELINE_OPTS=-Duser.name=etl "$cubeline" -C "$project" --target local build orders --date $day
+done
+
+rm -rf "$here/warehouse" "$project/.cubeline/source-cache" "$project/.cubeline/cubes/orders/logs"
+cp -R "$project/.cubeline" "$here/warehouse"
