@@ -79,20 +79,7 @@ final class DayFilter {
     if (partition == null) {
       return List.of(range);
     }
-    List<DayRange> ranges = new ArrayList<>();
-    range
-        .days()
-        .filter(this::mayHold)
-        .forEach(
-            day -> {
-              int last = ranges.size() - 1;
-              if (last >= 0 && ranges.get(last).to().plusDays(1).equals(day)) {
-                ranges.set(last, new DayRange(ranges.get(last).from(), day));
-              } else {
-                ranges.add(DayRange.of(day));
-              }
-            });
-    return ranges;
+    return DayRange.runsOf(range.days().filter(this::mayHold).toList());
   }
 
   /** A span of days, stretched to the bounds that the condition itself names. */
