@@ -63,9 +63,10 @@ final class Draft implements Closeable {
       // The cures speak of an entry in cubeline.yaml, which this table does not have yet.
       String cure =
           e.getMessage().contains(Project.FILE_NAME)
-              ? " To do so, put this line under 'tables:' there, and run init with --from "
+              ? "\nThat file does not have the table yet. Add it as below, with the setting inside"
+                  + " its braces, and run init with --from "
                   + (table.name()
-                      + ". "
+                      + ".\n\ntables:\n  "
                       + new ProjectFile.Table(table.name().text(), table.path().text(), List.of())
                           .inFlow())
               : "";

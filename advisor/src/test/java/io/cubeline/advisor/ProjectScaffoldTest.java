@@ -225,7 +225,7 @@ class ProjectScaffoldTest {
   void writesNothingForAFileThatItCannotRead() {
     assertThatThrownBy(() -> from("a.csv", "dt,n\n01/02/2024,1\n"))
         .isInstanceOf(CubelineException.class)
-        .hasMessageContainingAll("a.csv, line 2", "date_format", "a: {path: a.csv");
+        .hasMessageContainingAll("a.csv, line 2", "date_format", "\ntables:\n  a: {path: a.csv");
     assertThatThrownBy(() -> from("a.csv", "dt,n\n")).hasMessageContaining("no values");
     assertThatThrownBy(() -> from("a.csv", "n,N\n1,2\n")).hasMessageContaining("2 columns named");
     assertThat(folder.toFile().list()).containsExactly("a.csv");

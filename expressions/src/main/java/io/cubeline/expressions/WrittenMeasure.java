@@ -70,10 +70,16 @@ record WrittenMeasure(Written text, Function function, @Nullable SqlNode argumen
     }
     Term term = scope.expression(text, argument);
     if ((function == Function.SUM || function == Function.AVG) && !term.type().isNumeric()) {
+      // A cast would hide the values that are not numbers, by making them NULL.
+      String cure =
+          term.type().isText()
+              ? "In a file, one value such as n/a makes a column text. Declare it as a number in"
+                  + " cubeline.yaml, and a build names the line of such a value."
+              : "Cast it, or use a CASE.";
       throw text.error(
           lenientFormat(
-              "%s needs a number, but %s is of type %s. Declare the column's type, or cast it.",
-              text, TermText.forMessage(term), term.type()));
+              "%s needs a number, but %s is of type %s. %s",
+              text, TermText.forMessage(term), term.type(), cure));
     }
     return function == Function.COUNT && Terms.constantOf(term) != null ? null : term;
   }

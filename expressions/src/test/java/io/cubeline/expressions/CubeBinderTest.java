@@ -122,7 +122,7 @@ class CubeBinderTest {
           approx_count_distinct(n) | no estimating measures
           summ(ms)                 | Did you mean 'sum'?
           sum(mss)                 | At character 5 of the expression: There is no column 'mss'
-          sum(day)                 | day is of type string
+          sum(day)                 | day is of type string. In a file, one value such as n/a
           sum(ms) / count(*)       | A measure is one aggregate
           sum(distinct ms)         | Only count takes DISTINCT
           sum(*)                   | Only a value of one row

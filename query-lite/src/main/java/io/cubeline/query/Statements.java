@@ -42,6 +42,10 @@ public final class Statements {
   static String soleQuery(String sql) {
     List<Token> tokens = Token.scan(sql);
     int count = (int) tokens.stream().takeWhile(token -> !token.is(sql, ";")).count();
+    if (count > 0 && tokens.get(0).is(sql, "explain")) {
+      throw new ExpressionException(
+          "EXPLAIN is a command here. Give the query to 'cubeline explain'.");
+    }
     if (count == 0 || QUERY_STARTS.stream().noneMatch(word -> tokens.get(0).is(sql, word))) {
       throw new ExpressionException("Only a query can be run here. Start it with SELECT or WITH.");
     }

@@ -41,7 +41,9 @@ public final class Spelling {
     int allowed = Math.max(2, wrong.length() / 3);
     return known.stream()
         .min(Comparator.comparingInt(name -> edits(wrong, name)))
-        .filter(name -> edits(wrong, name) <= allowed);
+        .filter(name -> edits(wrong, name) <= allowed)
+        // Two edits turn any short name into any other.
+        .filter(name -> edits(wrong, name) < Math.max(wrong.length(), name.length()));
   }
 
   private static int edits(String left, String right) {

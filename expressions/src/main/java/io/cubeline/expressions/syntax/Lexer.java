@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Hands some keywords to Calcite's parser as plain names: any word after a dot; {@code date},
  * {@code time} and {@code timestamp}, which many columns are called, unless they start a literal;
- * and {@code datediff}, which it would read as Redshift's.
+ * {@code default} before a dot, where it is Hive's database; and {@code datediff}, which it would
+ * read as Redshift's.
  */
 final class Lexer extends SqlBabelParserImplTokenManager {
   private final SqlBabelParserImplTokenManager source;
@@ -50,6 +51,9 @@ final class Lexer extends SqlBabelParserImplTokenManager {
     if (token.kind == DATE || token.kind == TIME || token.kind == TIMESTAMP) {
       ahead = source.getNextToken();
       isName |= ahead.kind != QUOTED_STRING;
+    } else if (token.kind == DEFAULT_) {
+      ahead = source.getNextToken();
+      isName |= ahead.kind == DOT;
     }
     token.kind = isName ? IDENTIFIER : token.kind;
     previousKind = token.kind;

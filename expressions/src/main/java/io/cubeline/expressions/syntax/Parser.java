@@ -22,6 +22,10 @@ public record Parser(int maxLength, int maxNesting) {
   private static final int LONGEST_NAME = 1024;
   private static final int LONGEST_EXCERPT = 40;
 
+  // What word processors and web pages put into SQL that is copied from them.
+  private static final String CURLY_QUOTES = "‘’“”";
+  private static final String INVISIBLE = "\u00a0\u2007\u202f\u200b\ufeff";
+
   private static final SqlParser.Config CONFIG =
       SqlParser.config()
           .withParserFactory(Lexer::parserOf)
@@ -69,6 +73,11 @@ public record Parser(int maxLength, int maxNesting) {
         throw at(sql, token, "The quote or comment that starts here is never closed. Close it.");
       } else if (token.is(sql, "`")) {
         throw at(sql, token, "Names are quoted with double quotes, not with back-ticks.");
+      } else if (CURLY_QUOTES.indexOf(sql.charAt(token.start())) >= 0) {
+        throw at(sql, token, "This is a curly quote. Use ' around text, and \" around a name.");
+      } else if (INVISIBLE.indexOf(sql.charAt(token.start())) >= 0) {
+        throw at(
+            sql, token, "This is a no-break or zero-width space. Replace it with a plain one.");
       } else if (token.is(sql, "(") || token.is(sql, "[")) {
         outside.push(depth++);
       } else if ((token.is(sql, ")") || token.is(sql, "]")) && !outside.isEmpty()) {

@@ -187,11 +187,16 @@ public final class Terms {
         return DataType.STRING;
       }
     }
+    // Without its quotes, a day is a subtraction.
+    String cure =
+        (Types.isTime(left) && right.isNumeric()) || (left.isNumeric() && Types.isTime(right))
+            ? "Write a day in quotes, as in '2024-03-01'."
+            : "Cast one to the other.";
     return Types.common(left, right)
         .orElseThrow(
             () ->
                 new ExpressionException(
-                    "The types " + left + " and " + right + " do not mix. Cast one to the other."));
+                    "The types " + left + " and " + right + " do not mix. " + cure));
   }
 
   static List<Term> unify(List<Term> terms) {

@@ -209,7 +209,10 @@ final class Validator extends SqlValidatorImpl {
           columns.removeIf(name::equalsIgnoreCase)
               ? " Check which table has it, and that it is not an alias from the select list."
               : Spelling.hint(name, columns);
-      message = "There is no column '" + name + "' here." + hint;
+      // Other dialects take "home" for text.
+      boolean quoted = failure.getEndPosColumn() - failure.getPosColumn() == name.length() + 1;
+      String quotes = quoted ? " Double quotes make a name, and single quotes text." : "";
+      message = "There is no column '" + name + "' here." + quotes + hint;
     } else if (said.endsWith("is not being grouped")) {
       message += " Add it to GROUP BY, or put it in an aggregate.";
     } else if (said.equals("Ordinal out of range")) {
