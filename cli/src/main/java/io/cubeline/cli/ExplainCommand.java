@@ -32,7 +32,7 @@ final class ExplainCommand implements Subcommand {
       if (!input.isInteractive(cubeline)) {
         return script.run(input.statements(cubeline));
       }
-      QueryShell.run(cubeline, script);
+      QueryShell.run(cubeline, script, engine::cancel);
       return 0;
     }
   }

@@ -51,7 +51,7 @@ final class QueryCommand implements Subcommand {
       if (!input.isInteractive(cubeline)) {
         return script.run(input.statements(cubeline));
       }
-      QueryShell.run(cubeline, script);
+      QueryShell.run(cubeline, script, engine::cancel);
       return 0;
     }
   }

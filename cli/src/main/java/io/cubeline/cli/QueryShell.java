@@ -1,6 +1,7 @@
 package io.cubeline.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.cubeline.query.Statements;
 import java.io.IOException;
@@ -12,6 +13,7 @@ import org.jline.reader.LineReader;
 import org.jline.reader.LineReaderBuilder;
 import org.jline.reader.ParsedLine;
 import org.jline.reader.Parser;
+import org.jline.reader.Reference;
 import org.jline.reader.UserInterruptException;
 import org.jline.reader.impl.DefaultParser;
 import org.jline.terminal.Terminal;
@@ -23,7 +25,7 @@ final class QueryShell {
 
   private QueryShell() {}
 
-  static void run(CubelineCommand cubeline, Script script) throws IOException {
+  static void run(CubelineCommand cubeline, Script script, Runnable cancel) throws IOException {
     try (Terminal terminal =
         TerminalBuilder.builder()
             .encoding(UTF_8)
@@ -31,15 +33,7 @@ final class QueryShell {
             .graphemeCluster(false)
             .dumb(true)
             .build()) {
-      LineReader reader =
-          LineReaderBuilder.builder()
-              .terminal(terminal)
-              .parser(QueryShell::parse)
-              .variable(LineReader.HISTORY_FILE, history(cubeline))
-              .variable(LineReader.SECONDARY_PROMPT_PATTERN, "       -> ")
-              // In SQL, ! and \ are not history commands.
-              .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
-              .build();
+      LineReader reader = reader(terminal, history(cubeline));
       cubeline
           .err()
           .say(
@@ -47,9 +41,32 @@ final class QueryShell {
                   + String.join(", ", cubeline.project().cubeNames())
                   + ". End a statement with a semicolon. Leave with Ctrl-D or exit.");
       for (String text = read(reader); !LEAVE.matcher(text).matches(); text = read(reader)) {
+        // The first Ctrl-C cancels the query. A second ends the process, even while rows print.
+        terminal.handle(
+            Terminal.Signal.INT,
+            signal -> {
+              terminal.handle(signal, Terminal.SignalHandler.SIG_DFL);
+              cancel.run();
+            });
         script.run(Statements.split(text));
       }
     }
+  }
+
+  static LineReader reader(Terminal terminal, Path history) {
+    LineReader reader =
+        LineReaderBuilder.builder()
+            .terminal(terminal)
+            .parser(QueryShell::parse)
+            .variable(LineReader.HISTORY_FILE, history)
+            .variable(LineReader.SECONDARY_PROMPT_PATTERN, "       -> ")
+            // In SQL, ! and \ are not history commands.
+            .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
+            .build();
+    // As a key for completion, a tab would vanish from pasted SQL, and join the words around it.
+    requireNonNull(reader.getKeyMaps().get(LineReader.MAIN))
+        .bind(new Reference(LineReader.SELF_INSERT), "\t");
+    return reader;
   }
 
   /** In the user's own folder, since a project may be shared or read-only. */

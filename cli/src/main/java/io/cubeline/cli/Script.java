@@ -2,6 +2,7 @@ package io.cubeline.cli;
 
 import io.cubeline.cli.output.JsonLine;
 import io.cubeline.core.error.CubelineException;
+import io.cubeline.core.error.ErrorCode;
 import java.io.IOException;
 import java.util.List;
 
@@ -28,6 +29,9 @@ record Script(CubelineCommand cubeline, boolean json, Action action) {
         String which = statements.size() > 1 ? "Statement " + (i + 1) + ": " : "";
         cubeline.err().say("error: " + which + e.getMessage());
         status = status == 0 ? e.code().exitStatus() : Math.min(status, e.code().exitStatus());
+        if (e.code() == ErrorCode.CANCELLED) {
+          break;
+        }
       }
     }
     return status;

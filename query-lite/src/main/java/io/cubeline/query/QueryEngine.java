@@ -32,6 +32,7 @@ public final class QueryEngine implements Closeable {
   private final Library library;
   private final OpenSegments segments;
   private final QueryLimits limits;
+  private volatile @Nullable Budget latest;
 
   public QueryEngine(Warehouse warehouse, Cubes cubes) {
     this(warehouse, cubes, QueryLimits.DEFAULT);
@@ -49,7 +50,7 @@ public final class QueryEngine implements Closeable {
   }
 
   public synchronized QueryResult query(String sql) throws IOException {
-    Budget budget = new Budget(limits);
+    Budget budget = begin();
     View view = library.view();
     Router router = new Router(view, segments, budget);
     return reporting(
@@ -70,7 +71,7 @@ public final class QueryEngine implements Closeable {
    * not an error. Only subqueries that stand for values are run, since routing depends on them.
    */
   public synchronized Explanation explain(String sql) throws IOException {
-    Budget budget = new Budget(limits);
+    Budget budget = begin();
     View view = library.view();
     Router router = new Router(view, segments, budget);
     try {
@@ -85,6 +86,22 @@ public final class QueryEngine implements Closeable {
       }
       return new Explanation(List.of(), router.obstacles(), List.of(), e.getMessage());
     }
+  }
+
+  /**
+   * Makes the query that another thread is running fail with {@code CANCELLED}, if there is one.
+   */
+  public void cancel() {
+    Budget budget = latest;
+    if (budget != null) {
+      budget.cancel();
+    }
+  }
+
+  private Budget begin() {
+    Budget budget = new Budget(limits);
+    latest = budget;
+    return budget;
   }
 
   private Planner.Plan plan(String sql, View view, Router router, Budget budget)

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.cubeline.core.definition.QueryRules;
 import io.cubeline.core.error.CubelineException;
 import io.cubeline.core.error.ErrorCode;
@@ -13,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -89,6 +91,11 @@ class QueryEngineTest {
           """
           SELECT kk FROM t => Line 2, column 8: There is no column 'kk' here. Did you mean 'k'?
           SELECT k, count(*) FROM t => Line 2, column 8: Expression 'k' is not being grouped. Add it to GROUP BY
+          SELECT z FROM t => There is no column 'z' here. Choose from: k, v.
+          SELECT v FROM t WHERE k = "home" => Double quotes make a name, and single quotes text.
+          SELECT v FROM t WHERE k = ‘a’ => Line 2, column 27: This is a curly quote.
+          SELECT v\u00a0FROM t => Line 2, column 9: This is a no-break or zero-width space.
+          SELECT DATE '2024-03-01' = 2024-03-01 => Write a day in quotes
           SELECT summ(v) FROM t => Did you mean 'sum'?
           SELECT k FROM t WHERE v => Line 2, column 23: A condition is needed
           SELECT k FROM t WHERE sum(v) > 1 => Move the condition to HAVING
@@ -115,6 +122,37 @@ class QueryEngineTest {
     for (String sql :
         List.of("DROP TABLE views", "CREATE TABLE t (x int)", "DELETE FROM views", "CALL f()")) {
       assertRefused(sql, QueryLimits.DEFAULT, ErrorCode.BAD_QUERY, "Only a query");
+    }
+  }
+
+  @Test
+  void pointsFromExplainToTheCommand() {
+    assertRefused("EXPLAIN SELECT 1", QueryLimits.DEFAULT, ErrorCode.BAD_QUERY, "cubeline explain");
+  }
+
+  @Test
+  void takesDefaultForTheNameOfADatabase() {
+    String sql = "SELECT count(*) FROM default.views";
+
+    assertRefused(sql, QueryLimits.DEFAULT, ErrorCode.NO_CUBE, "Not built yet: views.");
+  }
+
+  @Test
+  void cancelsOnlyTheRunningQuery() throws IOException {
+    String endless =
+        WITH_T
+            + ", many AS (SELECT a.v FROM t a, t b, t c, t d, t e, t f, t g)"
+            + " SELECT count(*) FROM many x JOIN many y ON x.v + y.v < 0";
+    try (QueryEngine engine = engine(QueryLimits.DEFAULT)) {
+      FutureTask<QueryResult> running = new FutureTask<>(() -> engine.query(endless));
+      new Thread(running).start();
+      while (!running.isDone()) {
+        engine.cancel();
+        Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(10));
+      }
+
+      assertThatThrownBy(running::get).hasRootCauseMessage("The query was cancelled.");
+      assertThat(engine.query("SELECT 1").rows()).hasSize(1);
     }
   }
 

@@ -21,6 +21,8 @@ public enum ErrorCode {
   UNAVAILABLE(Kind.NOT_NOW),
   /** A login failed, or a server refused what the user may not do. */
   NOT_PERMITTED(Kind.WRONG),
+  /** The user stopped a query. */
+  CANCELLED(Kind.OTHER),
   /** A stored file is missing or fails its checksum. */
   DAMAGED_FILE(Kind.OTHER),
   /** What a build stored does not add up to what it read. */

@@ -14,12 +14,21 @@ public final class Budget {
   private final long started = System.nanoTime();
   private final AtomicLong scannedBytes = new AtomicLong();
   private long steps;
+  private volatile boolean cancelled;
 
   public Budget(QueryLimits limits) {
     this.limits = limits;
   }
 
+  /** Ends the query at its next look at the clock. Any thread may call this. */
+  public void cancel() {
+    cancelled = true;
+  }
+
   public void checkTime() {
+    if (cancelled) {
+      throw new CubelineException(ErrorCode.CANCELLED, "The query was cancelled.");
+    }
     if (Duration.ofNanos(System.nanoTime() - started).compareTo(limits.time()) > 0) {
       throw exceeded(
           "The query ran for over its limit of " + limits.time().toSeconds() + " seconds.",
