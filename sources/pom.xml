@@ -214,5 +214,13 @@
       <version>6.0.0</version>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <!-- Hive's file utilities name one of its exceptions. -->
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-hdfs</artifactId>
+      <version>${hadoop.version}</version>
+      <scope>runtime</scope>
+      <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
+    </dependency>
   </dependencies>
 </project>
