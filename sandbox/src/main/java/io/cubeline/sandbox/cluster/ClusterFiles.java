@@ -2,9 +2,7 @@ package io.cubeline.sandbox.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
-import io.cubeline.sandbox.service.JavaServer;
+import io.cubeline.sandbox.service.Jvm;
 import io.cubeline.sandbox.service.Ports;
 import io.cubeline.sandbox.service.Settings;
 import java.io.IOException;
@@ -37,12 +35,16 @@ record ClusterFiles(Path folder) {
     return folder.resolve("lib");
   }
 
+  NodeJars nodeJars() {
+    return new NodeJars(lib());
+  }
+
   Path logs() {
     return folder.resolve("logs");
   }
 
-  Path workingFolder(Server server) {
-    return folder.resolve("run").resolve(server.id());
+  Jvm jvm(String id, String title) {
+    return new Jvm(title, folder.resolve("run").resolve(id), logs().resolve(id + ".log"));
   }
 
   Path hosts() {
@@ -71,19 +73,7 @@ record ClusterFiles(Path folder) {
         "jdbc:hive2://" + ports.address("hiveserver2.thrift") + "/default",
         conf("hbase"),
         URI.create("hdfs://" + ports.address(SECOND_HDFS + ".rpc")),
-        JavaServer.JAVA_HOME);
-  }
-
-  /** Links Hadoop's jars into one folder, so that every job's class path is short. */
-  void installOnNode(List<Path> jars) throws IOException {
-    Path node = nodeJars();
-    if (Files.exists(node)) {
-      MoreFiles.deleteDirectoryContents(node, RecursiveDeleteOption.ALLOW_INSECURE);
-    }
-    Files.createDirectories(node);
-    for (Path jar : jars) {
-      Files.createSymbolicLink(node.resolve(jar.getFileName()), jar);
-    }
+        Jvm.HOME);
   }
 
   void writeConfiguration(Ports ports, List<String> containerOptions) throws IOException {
@@ -91,7 +81,7 @@ record ClusterFiles(Path folder) {
     values.put("data", folder.resolve("data").toString());
     values.put("logs", logs().toString());
     values.put("cores", Integer.toString(Runtime.getRuntime().availableProcessors()));
-    values.put("node.classpath", conf("hadoop") + "," + nodeJars() + "/*");
+    values.put("node.classpath", nodeJars().classPath() + "," + conf("hadoop"));
     values.put("container.flags", String.join(" ", containerOptions));
 
     Map<String, String> first = withFileSystem(FIRST_HDFS, values);
@@ -112,10 +102,6 @@ record ClusterFiles(Path folder) {
     }
     Settings.write(logSettings(), Settings.resource(ClusterFiles.class, "server-log.properties"));
     Settings.write(hosts(), Ports.HOST + " localhost " + machineName() + "\n");
-  }
-
-  private Path nodeJars() {
-    return lib().resolve("hadoop");
   }
 
   /** The templates of both file systems are the same, and call theirs {@code fs}. */

@@ -5,11 +5,12 @@ import io.cubeline.core.error.CubelineException;
 import io.cubeline.core.error.ErrorCode;
 import io.cubeline.sandbox.service.BootJar;
 import io.cubeline.sandbox.service.Endpoint;
-import io.cubeline.sandbox.service.JavaServer;
+import io.cubeline.sandbox.service.Jvm;
 import io.cubeline.sandbox.service.Ports;
 import io.cubeline.sandbox.service.ProcessTag;
 import io.cubeline.sandbox.service.Service;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -39,13 +40,20 @@ public final class ClusterService implements Service {
 
   @Override
   public void start(Consumer<String> progress) throws IOException {
-    if (!jvm(Server.HADOOP).isRunning()) {
+    if (!jvm(Server.HADOOP).isIntact()) {
       stop(); // The others do not recover from the loss of their file system.
     }
     List<Server> stopped =
         Stream.of(Server.values()).filter(server -> !jvm(server).isRunning()).toList();
+    JvmOptions options = new JvmOptions(files, BootJar.writeTo(files.lib()));
     if (!stopped.isEmpty()) {
-      launch(stopped, progress);
+      launch(stopped, options, progress);
+    }
+    jvm(Server.HADOOP).awaitReady();
+    if (!Files.exists(files.nodeJars().archive())) {
+      progress.accept("Running a trial job, once.");
+      trial().stop();
+      files.nodeJars().makeArchive(trial(), options);
     }
     for (Server server : Server.values()) {
       jvm(server).awaitReady();
@@ -54,6 +62,7 @@ public final class ClusterService implements Service {
 
   @Override
   public void stop() throws IOException {
+    trial().stop();
     for (Server server : Lists.reverse(List.of(Server.values()))) {
       stop(server);
     }
@@ -102,18 +111,18 @@ public final class ClusterService implements Service {
     };
   }
 
-  private void launch(List<Server> servers, Consumer<String> progress) throws IOException {
+  private void launch(List<Server> servers, JvmOptions options, Consumer<String> progress)
+      throws IOException {
     Map<Server, List<Path>> jars = new EnumMap<>(Server.class);
     for (Server server : servers) {
       jars.put(server, server.libraries().fetch(files.lib(), progress));
     }
     Ports ports = claimPorts(servers);
-    JvmOptions options = new JvmOptions(files, BootJar.writeTo(files.lib()));
     files.writeConfiguration(ports, options.forContainers(containers));
     for (Map.Entry<Server, List<Path>> entry : jars.entrySet()) {
       Server server = entry.getKey();
       if (server == Server.HADOOP) {
-        files.installOnNode(entry.getValue());
+        files.nodeJars().install(entry.getValue());
       } else {
         jvm(Server.HADOOP).awaitReady();
       }
@@ -159,8 +168,11 @@ public final class ClusterService implements Service {
     };
   }
 
-  private JavaServer jvm(Server server) {
-    return new JavaServer(
-        server.title(), files.workingFolder(server), files.logs().resolve(server.id() + ".log"));
+  private Jvm trial() {
+    return files.jvm("trial", "trial job");
+  }
+
+  private Jvm jvm(Server server) {
+    return files.jvm(server.id(), server.title());
   }
 }

@@ -21,14 +21,20 @@ record JvmOptions(ClusterFiles files, Path bootJar) {
           "sun.nio.ch");
 
   List<String> forServer(Server server) {
-    List<String> options = common();
+    List<String> options = forClient();
     options.add(server == Server.HIVE ? "-Xmx3g" : "-Xmx1g");
     options.add("-Xmn96m");
     options.add("-XX:+ExitOnOutOfMemoryError");
     options.add("-Duser.timezone=UTC");
     options.add("-Dfile.encoding=UTF-8");
-    options.add("-Dlog4j.configuration=" + files.logSettings().toUri());
+
     OPENED.forEach(name -> options.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
+    return options;
+  }
+
+  List<String> forClient() {
+    List<String> options = common();
+    options.add("-Dlog4j.configuration=" + files.logSettings().toUri());
     return options;
   }
 
@@ -36,6 +42,9 @@ record JvmOptions(ClusterFiles files, Path bootJar) {
   List<String> forContainers(ProcessTag tag) {
     List<String> options = common();
     options.add(0, tag.option());
+    options.add("-XX:SharedArchiveFile=" + files.nodeJars().archive());
+    // The application master's web pages would try, and fail, to generate classes.
+    options.add("-Dcom.sun.xml.bind.v2.bytecode.ClassTailor.noOptimize=true");
     return options;
   }
 

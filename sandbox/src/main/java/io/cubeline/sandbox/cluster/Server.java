@@ -1,6 +1,6 @@
 package io.cubeline.sandbox.cluster;
 
-import io.cubeline.sandbox.boot.Startup;
+import io.cubeline.sandbox.service.BootJar;
 import io.cubeline.sandbox.service.Libraries;
 import io.cubeline.sandbox.service.Settings;
 import java.io.IOException;
@@ -43,7 +43,7 @@ public enum Server {
   }
 
   String mainClass() {
-    return Startup.class.getPackageName() + "." + main;
+    return BootJar.className(main);
   }
 
   List<String> ports() {

@@ -38,9 +38,15 @@ public final class BootJar {
           "LoopbackAgent$Binds",
           "LoopbackAgent$Binds$1",
           "Startup",
-          "Startup$Action");
+          "Startup$Action",
+          "TrialJob");
 
   private BootJar() {}
+
+  /** The full name of one of its classes. */
+  public static String className(String simpleName) {
+    return PACKAGE.replace('/', '.') + simpleName;
+  }
 
   /** Writes the jar into the folder, under a name that follows its content. */
   public static Path writeTo(Path folder) throws IOException {

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 
 /**
  * Marks JVMs as the sandbox's own, by an option on their command line. A stored process id could
@@ -17,6 +18,8 @@ import java.util.Optional;
 public final class ProcessTag {
   private static final Duration POLL = Duration.ofMillis(50);
   private static final Duration AFTER_KILL = Duration.ofSeconds(30);
+
+  private static final Duration TO_VANISH = Duration.ofSeconds(5);
 
   private final String option;
 
@@ -40,23 +43,26 @@ public final class ProcessTag {
     List<ProcessHandle> running = processes();
     List<ProcessHandle> children = descendants(running);
     running.forEach(ProcessHandle::destroy);
-    boolean ended = endWithin(patience);
+    boolean ended = await(() -> !isRunning(), patience);
     children.forEach(ProcessHandle::destroyForcibly);
     if (!ended) {
-      running = processes();
-      children = descendants(running);
-      running.forEach(ProcessHandle::destroyForcibly);
-      children.forEach(ProcessHandle::destroyForcibly);
-      if (!endWithin(AFTER_KILL)) {
+      List<ProcessHandle> stubborn = processes();
+      List<ProcessHandle> theirChildren = descendants(stubborn);
+      stubborn.forEach(ProcessHandle::destroyForcibly);
+      theirChildren.forEach(ProcessHandle::destroyForcibly);
+      if (!await(() -> !isRunning(), AFTER_KILL)) {
         throw new IOException("These processes were killed, but have not ended: " + processes());
       }
     }
+    // A dying process loses its command line before its ports. One that nothing reaps never goes.
+    await(() -> running.stream().noneMatch(ProcessHandle::isAlive), TO_VANISH);
   }
 
-  private boolean endWithin(Duration patience) {
+  /** Returns false if the time ran out. */
+  private static boolean await(BooleanSupplier condition, Duration limit) {
     long start = System.nanoTime();
-    while (isRunning()) {
-      if (System.nanoTime() - start > patience.toNanos()) {
+    while (!condition.getAsBoolean()) {
+      if (System.nanoTime() - start > limit.toNanos()) {
         return false;
       }
       Uninterruptibles.sleepUninterruptibly(POLL);
