@@ -2,6 +2,7 @@ package io.cubeline.sources.hive;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.cubeline.core.cluster.HiveSettings;
 import io.cubeline.core.error.CubelineException;
 import java.io.Closeable;
@@ -9,6 +10,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
@@ -28,9 +30,11 @@ public final class HiveSession implements Closeable {
   /** Before Hadoop closes its file systems. */
   private static final int SHUTDOWN_PRIORITY = 50;
 
+  private static final Duration CANCEL_WAIT = Duration.ofSeconds(10);
+
   private final HiveSettings settings;
   private final HiveFailures failures;
-  private final Runnable onShutdown = this::cancel;
+  private final Runnable onShutdown = this::cancelAndLeave;
   private @Nullable Connection connection;
   private volatile @Nullable Statement running;
 
@@ -138,6 +142,14 @@ public final class HiveSession implements Closeable {
     } catch (IllegalArgumentException e) {
       throw HiveFailures.badAddress();
     }
+  }
+
+  /** HiveServer2 answers only once the tasks have ended, and needs no listener to end them. */
+  private void cancelAndLeave() {
+    Thread cancelling = new Thread(this::cancel, "cancel-hive-statement");
+    cancelling.setDaemon(true);
+    cancelling.start();
+    Uninterruptibles.joinUninterruptibly(cancelling, CANCEL_WAIT);
   }
 
   private void cancel() {
