@@ -8,6 +8,7 @@ import io.cubeline.core.definition.FileTable;
 import io.cubeline.core.definition.Project;
 import io.cubeline.core.error.CubelineException;
 import io.cubeline.core.model.CubeModel;
+import io.cubeline.core.model.SharedDictionaries;
 import io.cubeline.expressions.CubeBinder;
 import io.cubeline.sources.Source;
 import io.cubeline.steps.Site;
@@ -80,12 +81,14 @@ final class ValidateCommand implements Subcommand {
                 table.name().text(),
                 () -> Units.count(source.schema(table.name()).columns().size(), "column")));
       }
+      SharedDictionaries shared = new SharedDictionaries();
       for (String name : only == null ? project.cubeNames() : List.of(only)) {
         cubes.add(
             Finding.of(
                 name,
                 () -> {
                   CubeModel cube = CubeBinder.bind(project.cube(name), source::schema);
+                  shared.add(cube);
                   source
                       .warnings(cube)
                       .forEach(

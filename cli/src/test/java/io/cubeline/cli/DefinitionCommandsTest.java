@@ -49,6 +49,17 @@ class DefinitionCommandsTest {
   }
 
   @Test
+  void validateFindsCubesThatDisagreeOnASharedDictionary() throws IOException {
+    String sharing = SampleProject.CUBE + "global_dictionaries: {buyer: people}";
+    Files.writeString(folder.resolve("cubes/a.yaml"), sharing);
+    Files.writeString(folder.resolve("cubes/b.yaml"), sharing.replace("buyer", "city"));
+    run("validate").succeeded();
+
+    Files.writeString(folder.resolve("cubes/b.yaml"), sharing.replace("buyer", "amount"));
+    run("validate").failed(2, "'people'", "string, from the cube a", "decimal(10,2)");
+  }
+
+  @Test
   void theFolderMayBeNamedBeforeOrAfterTheCommand() {
     String name = folder.getFileName().toString();
     CommandRun.in(folder.getParent(), "-C", name, "plan", "sales").succeeded();

@@ -1,6 +1,5 @@
 package io.cubeline.dictionary.global;
 
-import static com.google.common.base.Strings.lenientFormat;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -10,6 +9,7 @@ import io.cubeline.core.error.ErrorCode;
 import io.cubeline.core.model.CubeModel;
 import io.cubeline.core.model.Expression;
 import io.cubeline.core.model.Measure;
+import io.cubeline.core.model.SharedDictionaries;
 import io.cubeline.core.storage.CommitChain;
 import io.cubeline.core.storage.ParquetFile;
 import io.cubeline.core.storage.Warehouse;
@@ -38,9 +38,6 @@ public final class GlobalDictionary {
   private final Warehouse warehouse;
   private final String cube;
   private final Measure measure;
-
-  /** Of the values. All text is stored alike, whatever its declared length. */
-  private final DataType type;
 
   private final Path folder;
   private final CommitChain<Delta> chain;
@@ -73,7 +70,7 @@ public final class GlobalDictionary {
     this.warehouse = warehouse;
     this.cube = cube;
     this.measure = measure;
-    this.type = column.type().isText() ? DataType.STRING : column.type();
+
     this.folder =
         measure.sharedDictionary() == null
             ? new Path(warehouse.cubeFolder(cube), FOLDER + own.substring(0, 16))
@@ -84,6 +81,7 @@ public final class GlobalDictionary {
 
   /** Refuses a cube, before any work is done, if a dictionary that it shares has another type. */
   public static void checkTypes(Warehouse warehouse, CubeModel cube) throws IOException {
+    new SharedDictionaries().add(cube);
     for (Measure measure : cube.measures()) {
       if (measure.sharedDictionary() != null) {
         GlobalDictionary dictionary = new GlobalDictionary(warehouse, cube.name(), measure);
@@ -104,7 +102,13 @@ public final class GlobalDictionary {
       UUID uuid = known.isEmpty() ? UUID.randomUUID() : known.get(0).dictionary;
       List<Path> added = fresh.rows() == 0 ? List.of() : fresh.files();
       Delta delta =
-          new Delta(uuid, type, cube, size(known), fresh.rows(), ParquetFile.of(warehouse, added));
+          new Delta(
+              uuid,
+              SharedDictionaries.typeOf(measure),
+              cube,
+              size(known),
+              fresh.rows(),
+              ParquetFile.of(warehouse, added));
       if (chain.tryCommit(known.size() + 1L, delta)) {
         files.addAll(added);
         return new Version(uuid, size(known) + fresh.rows(), files);
@@ -132,15 +136,7 @@ public final class GlobalDictionary {
   }
 
   private void checkType(Delta delta) {
-    if (!delta.type.equals(type)) {
-      throw new CubelineException(
-          ErrorCode.BAD_DEFINITION,
-          lenientFormat(
-              "The global dictionary '%s' holds values of type %s, from the cube %s, but %s in the"
-                  + " cube %s counts values of type %s. Cast them, or give this dictionary another"
-                  + " name in global_dictionaries.",
-              measure.sharedDictionary(), delta.type, delta.cube, measure.text(), cube, type));
-    }
+    SharedDictionaries.checkType(cube, measure, delta.cube, delta.type);
   }
 
   private void checkSize(long values) {
