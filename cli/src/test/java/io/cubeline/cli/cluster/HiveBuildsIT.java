@@ -110,6 +110,25 @@ class HiveBuildsIT {
   }
 
   @Test
+  void waitsForADaysPartitionsAndItsMarker() throws IOException {
+    String cube =
+        "{fact: views, partition: dt, ready: %s, dimensions: [who], measures: [count(*)]}";
+    String[] ready = {"ready", "views", "--date", "2024-03-01"};
+    hive.text("views", "who INT", "dt STRING, hr STRING");
+    hive.cube("views", cube.formatted("{partitions: 2, marker: _SUCCESS}"));
+    hive.partition("views", "dt=2024-03-01/hr=00", "1\n");
+    hive.run(ready).failed(75, "1 of 2 partitions", "no _SUCCESS");
+
+    // An hour without rows has arrived too.
+    hive.partition("views", "dt=2024-03-01/hr=01", "");
+    hive.put("views/dt=2024-03-01/_SUCCESS", "");
+    hive.run(ready).succeeded();
+
+    hive.cube("views", cube.formatted("{quiet_for: 1h}"));
+    hive.run(ready).failed(75, "dt=2024-03-01/hr=0", "quiet_for");
+  }
+
+  @Test
   void proposesACubeThatPrunes() throws IOException {
     hive.text(
         "sold",
