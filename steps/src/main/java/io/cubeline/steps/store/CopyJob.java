@@ -12,10 +12,10 @@ import java.util.List;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.mapred.LocalJobRunner;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.tools.DistCp;
+import org.apache.hadoop.tools.DistCpConstants;
 import org.apache.hadoop.tools.DistCpOptions;
 import org.apache.hadoop.tools.DistCpOptions.FileAttribute;
 
@@ -23,6 +23,9 @@ import org.apache.hadoop.tools.DistCpOptions.FileAttribute;
 public final class CopyJob {
   /** The bandwidth is divided among them, so more would add nothing. */
   private static final int MOST_TASKS = 20;
+
+  /** A task's share of the bandwidth is lost once it has no file left, so each gets several. */
+  private static final int FILES_PER_TASK = 4;
 
   private CopyJob() {}
 
@@ -40,10 +43,13 @@ public final class CopyJob {
     for (StoredFile file : missing) {
       families.add(jobs.warehouse().locate(file).getParent());
     }
-    long bytes = missing.stream().mapToLong(StoredFile::bytes).sum();
-    int tasks = Math.min(Math.min(MOST_TASKS, missing.size()), jobs.tuning().tasksFor(bytes));
+    int mostTasks = Math.min(MOST_TASKS, jobs.tuning().slots());
+    int tasks = Math.max(1, Math.min(mostTasks, missing.size() / FILES_PER_TASK));
     DistCpOptions options =
         new DistCpOptions.Builder(List.copyOf(families), folder)
+            // The default strategy makes more tasks than it is asked for, which would send too
+            // much.
+            .withCopyStrategy("dynamic")
             .maxMaps(tasks)
             .withMapBandwidth((float) staging.bandwidthMegabytes() / tasks)
             // A file's checksum depends on both, and the clusters' defaults may differ.
@@ -61,9 +67,8 @@ public final class CopyJob {
             // DistCp shares its logger with Hadoop's classes, so the nodes' own loader must load
             // it.
             settings.setBoolean(MRJobConfig.MAPREDUCE_JOB_CLASSLOADER, false);
-            // DistCp may make more tasks than it is asked for, which must not all send at once.
-            settings.setInt(MRJobConfig.JOB_RUNNING_MAP_LIMIT, tasks);
-            settings.setInt(LocalJobRunner.LOCAL_MAX_MAPS, tasks);
+
+            settings.setInt(DistCpConstants.CONF_LABEL_MIN_RECORDS_PER_CHUNK, 1);
             return submit(settings, options);
           });
     } catch (IOException | CubelineException e) {
