@@ -12,6 +12,8 @@ import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobStatus;
 import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
 
 /** Runs a job's tasks as threads of this process, with Hadoop's local runner. */
 public record InProcess(Configuration configuration, Map<String, String> overrides, Tuning tuning)
@@ -45,8 +47,11 @@ public record InProcess(Configuration configuration, Map<String, String> overrid
   /**
    * Hadoop's defaults run one task at a time, and let each think that the whole heap is its own.
    */
-  private Configuration settings(String name, File scratch) {
+  private Configuration settings(String name, File scratch) throws IOException {
     Configuration settings = new Configuration(configuration);
+    // On a secure file system Hadoop fetches a token even for a local job, and needs a renewer.
+    settings.setIfUnset(
+        YarnConfiguration.RM_PRINCIPAL, UserGroupInformation.getCurrentUser().getUserName());
     settings.set(MRJobConfig.JOB_NAME, name);
     settings.setInt(LocalJobRunner.LOCAL_MAX_MAPS, tuning.slots());
     settings.setInt(LocalJobRunner.LOCAL_MAX_REDUCES, tuning.slots());

@@ -1,8 +1,6 @@
 package io.cubeline.steps;
 
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
-
+import io.cubeline.core.catalog.Build;
 import io.cubeline.core.catalog.LiveSegment;
 import io.cubeline.core.lattice.Cuboid;
 import io.cubeline.core.segment.Segment;
@@ -20,9 +18,12 @@ import java.util.Objects;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
 
 /** Every row of every stored cuboid, against plain maps over the source rows. */
 class CuboidsTest {
@@ -63,6 +64,29 @@ class CuboidsTest {
     assertThat(segment.regions()).hasSize(3);
     assertThat(segment.dictionaries().stream().map(dictionary -> dictionary.shards().size()))
         .containsExactly(1, 1, 3, 3, 3, 3, 3);
+  }
+
+  @Test
+  void aHotKeyBurdensNoReducer() throws IOException {
+    String cube = "{fact: sales, partition: dt, dimensions: [shop], measures: [count(*)]}";
+    try (TestProject project = new TestProject(folder, "{dt: date}", cube)) {
+      project.write(
+          "data/1.csv",
+          IntStream.range(0, 80_000)
+              .mapToObj(row -> "2024-03-01," + (row % 20 == 0 ? "s" + row : "hot") + "\n")
+              .collect(joining("", "dt,shop\n", "")));
+      project.tune(new Tuning(4, 1, 1 << 20, 1 << 20, 1 << 16, 100_000));
+      project.steps("prepare", "base-cuboid", DAY, "run");
+
+      Build build = project.catalog.state().buildOfRun("run", DAY).orElseThrow();
+      EarlierSteps earlier =
+          new EarlierSteps(
+              new BuildFolder(project.warehouse, TestProject.CUBE, build),
+              project.catalog.model(build.definition()));
+      assertThat(earlier.cuboids(0).get(0).sections())
+          .hasSize(4)
+          .allSatisfy(shard -> assertThat(shard.rows()).isBetween(800L, 1200L));
+    }
   }
 
   private Segment check(Tuning tuning, long seed) throws IOException {

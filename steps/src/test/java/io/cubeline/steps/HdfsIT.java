@@ -1,20 +1,20 @@
 package io.cubeline.steps;
 
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import io.cubeline.core.catalog.LiveSegment;
 import io.cubeline.core.lattice.Cuboid;
 import io.cubeline.core.storage.CommitChain;
 import io.cubeline.core.storage.LocalDisk;
+import io.cubeline.core.storage.ParquetFile;
 import io.cubeline.core.storage.Warehouse;
 import io.cubeline.core.time.DayRange;
 import io.cubeline.jobs.Tuning;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
@@ -22,6 +22,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
 
 /** The steps assume no local disk: the same build, with its warehouse on a real HDFS. */
 class HdfsIT {
@@ -67,6 +69,24 @@ class HdfsIT {
       assertThat(project.published()).hasSize(50);
       assertThat(folder.resolve("project/.cubeline")).doesNotExist();
     }
+  }
+
+  @Test
+  void hdfsGivesTheChecksumThatReadingTheFileDoes() throws IOException {
+    Configuration asking = LocalDisk.configuration();
+    asking.set(ParquetFile.CHECKSUM_MODE_KEY, ParquetFile.CHECKSUM_MODE);
+    asking.setBoolean("fs.hdfs.impl.disable.cache", true);
+    Warehouse warehouse = new Warehouse(asking, warehouse().root());
+    byte[] bytes = new byte[2_500_001];
+    new Random(1).nextBytes(bytes);
+    var path = warehouse.resolve("three-blocks");
+    try (OutputStream out = warehouse.fileSystem().create(path, true, 4096, (short) 1, 1 << 20)) {
+      out.write(bytes);
+    }
+    assertThat(warehouse.fileSystem().getFileChecksum(path).getAlgorithmName())
+        .isEqualTo("COMPOSITE-CRC32C");
+    assertThat(ParquetFile.of(warehouse, List.of(path)))
+        .isEqualTo(ParquetFile.of(warehouse(), List.of(path)));
   }
 
   @Test

@@ -1,7 +1,5 @@
 package io.cubeline.jobs.yarn;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import io.cubeline.core.storage.Warehouse;
@@ -21,6 +19,7 @@ import java.util.regex.Pattern;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * The jars that tasks need beside Hadoop's own. They are uploaded once, to a folder that is named
@@ -78,7 +77,8 @@ public final class ShippedJars {
       if (manifest.openConnection() instanceof JarURLConnection entry) {
         File jar = new File(URI.create(entry.getJarFileURL().toString()));
         if (!STAYS.matcher(jar.getName()).matches()) {
-          byName.putIfAbsent(jar.getName(), jar);
+          // Under 'hadoop jar' an older version of a library may follow ours. The first counts.
+          byName.putIfAbsent(jar.getName().replaceFirst("-\\d.*", ""), jar);
         }
       }
     }
