@@ -223,4 +223,28 @@
       <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <!-- Hive's Parquet reader needs these classes, which only the whole hive-exec has. -->
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.8.1</version>
+        <executions>
+          <execution>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <artifact>org.apache.hive:hive-exec:${hive.version}</artifact>
+              <includes>org/apache/hadoop/hive/ql/exec/UDFArgument*Exception.class</includes>
+              <outputDirectory>${project.build.outputDirectory}</outputDirectory>
+              <silent>true</silent>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

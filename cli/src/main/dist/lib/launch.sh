@@ -49,7 +49,7 @@ find_java() {
 }
 
 # Replaces this process with the JVM. Its own messages stay off standard output, which is for
-# results. HBase's file code needs the opened packages.
+# results. HBase's and Hive's file code needs the opened packages.
 exec_java() {
   case "${CUBELINE_OPTS:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-}" in
     *-XX:+Use*GC\ *) ;;
@@ -60,6 +60,7 @@ exec_java() {
     -XX:-UsePerfData -Dfile.encoding=UTF-8 \
     --add-opens=java.base/java.lang=ALL-UNNAMED \
     --add-opens=java.base/java.lang.reflect=ALL-UNNAMED \
+    --add-opens=java.base/java.net=ALL-UNNAMED \
     --add-opens=java.base/java.nio=ALL-UNNAMED \
     --add-opens=java.base/sun.nio.ch=ALL-UNNAMED \
     "$@"

@@ -1,5 +1,7 @@
 package io.cubeline.jobs;
 
+import io.cubeline.core.error.CubelineException;
+import io.cubeline.core.error.ErrorCode;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -7,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileUtil;
+import org.apache.hadoop.io.nativeio.NativeIO;
 import org.apache.hadoop.mapred.LocalJobRunner;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobStatus;
@@ -22,6 +25,16 @@ public record InProcess(Configuration configuration, Map<String, String> overrid
 
   public InProcess {
     overrides = Map.copyOf(overrides);
+  }
+
+  /** Under Kerberos, Hadoop checks the owner of each spill file, which takes native code. */
+  static void checkCanShuffle() {
+    if (UserGroupInformation.isSecurityEnabled() && !NativeIO.isAvailable()) {
+      throw new CubelineException(
+          ErrorCode.BAD_DEFINITION,
+          "With Kerberos, a job can run in this process only with Hadoop's native library. Run it"
+              + " on YARN, by putting mapred-site.xml and yarn-site.xml in the target's 'hadoop.conf'.");
+    }
   }
 
   @Override

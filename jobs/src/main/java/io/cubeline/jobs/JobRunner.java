@@ -62,6 +62,9 @@ public final class JobRunner {
 
   /** Runs a job whose tasks' files end up in {@code output}, a new folder in the warehouse. */
   public FinishedJob run(JobPlan plan, Path output) throws IOException {
+    if (plan.reducers() > 0 && !platform.isRemote()) {
+      InProcess.checkCanShuffle();
+    }
     JobFolder folder = nextFolder();
     List<String> splits = new ArrayList<>();
     for (Object split : plan.splits()) {

@@ -9,7 +9,10 @@ import java.io.Closeable;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.io.Writable;
@@ -18,6 +21,7 @@ import org.apache.hadoop.mapreduce.InputSplit;
 import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.RecordReader;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.apache.hadoop.mapreduce.security.TokenCache;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,12 +41,22 @@ public abstract class PlannedInputFormat<S, V> extends InputFormat<NullWritable,
 
   protected abstract Reader<V> open(Warehouse warehouse, S split) throws IOException;
 
+  /** What a split reads outside the warehouse. On a secure cluster the job gets tokens for it. */
+  protected List<Path> readsElsewhere(S split) {
+    return List.of();
+  }
+
   @Override
   public final List<InputSplit> getSplits(JobContext context) throws IOException {
     JobFolder job = JobFolder.of(context.getConfiguration());
-    return job.files().read(job.splits(), JobFolder.Splits.class).splits().stream()
-        .<InputSplit>map(JsonSplit::new)
-        .toList();
+    List<String> splits = job.files().read(job.splits(), JobFolder.Splits.class).splits();
+    Set<Path> elsewhere = new HashSet<>();
+    for (String split : splits) {
+      elsewhere.addAll(readsElsewhere(Json.read(split.getBytes(UTF_8), splitType())));
+    }
+    TokenCache.obtainTokensForNamenodes(
+        context.getCredentials(), elsewhere.toArray(Path[]::new), context.getConfiguration());
+    return splits.stream().<InputSplit>map(JsonSplit::new).toList();
   }
 
   @Override

@@ -75,6 +75,17 @@ public interface Source extends Closeable {
       throws IOException;
 
   /**
+   * Plans for jobs to read the range straight from the table, if the cube uses only its plain
+   * columns and the source can. Otherwise the cube needs a flat table.
+   *
+   * @param folder a new folder in the warehouse, for the plan
+   */
+  default Optional<InPlaceRows.Planned> planInPlace(CubeModel cube, DayRange range, Path folder)
+      throws IOException {
+    return Optional.empty();
+  }
+
+  /**
    * Numbers a column's distinct values that no known file holds, from {@code firstId} up without
    * gaps. NULL gets no id.
    *

@@ -16,6 +16,7 @@ import io.cubeline.core.time.DayRange;
 import io.cubeline.dictionary.flat.FlatInput;
 import io.cubeline.dictionary.global.GlobalDictionary;
 import io.cubeline.sources.FlatTable;
+import io.cubeline.sources.InPlaceRows;
 import io.cubeline.sources.ParquetFiles;
 import io.cubeline.sources.Source;
 import io.cubeline.steps.ready.Readiness;
@@ -26,6 +27,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Collectors;
@@ -56,7 +58,11 @@ final class SourceSteps {
     String version = looksFirst ? source.version(cube, build.days()) : "";
     Wait.requireNone(readiness.unmetRules());
     DailyLookups lookups = DailyLookups.read(source, cube, build.days());
-    FlatTable flat = source.writeFlatTable(cube, build.days(), attempt.work(), attempt.data());
+    Optional<InPlaceRows.Planned> inPlace = source.planInPlace(cube, build.days(), attempt.work());
+    FlatTable flat =
+        inPlace.isPresent()
+            ? new FlatTable(new ParquetFiles(List.of(), 0), inPlace.get().days(), 0, Map.of())
+            : source.writeFlatTable(cube, build.days(), attempt.work(), attempt.data());
     if (looksFirst && !source.version(cube, build.days()).equals(version)) {
       throw new CubelineException(
           ErrorCode.SOURCE_NOT_READY,
@@ -82,6 +88,11 @@ final class SourceSteps {
             lookups.joinedOn(flat.days()),
             allowEmpty);
     reportLeftOut(cube, part);
+    if (inPlace.isPresent()) {
+      listener.notice(
+          "No flat table is needed: the jobs read " + cube.fact().name() + " in place.");
+      return new StepOutput.Flat(FlatInput.of(inPlace.get().rows()), List.of(), part);
+    }
     List<Path> files = flat.rows().files();
     return new StepOutput.Flat(
         FlatInput.of(warehouse, files), ParquetFile.of(warehouse, files), part);

@@ -80,12 +80,17 @@ final class StepRunner {
     } catch (IOException | RuntimeException e) {
       // A rival may have finished the build, and cleaned away what this attempt was reading.
       Build now = catalog.state().build(build.id());
-      if (now.isOpen()) {
+      if (now.isOpen() || (now.state() == Build.State.ABANDONED && isAboutSource(e))) {
         throw e;
       }
       LOG.info("The build ended while {} ran", step, e);
       return ended(now);
     }
+  }
+
+  private static boolean isAboutSource(Exception failure) {
+    return failure instanceof CubelineException explained
+        && explained.code() == ErrorCode.SOURCE_NOT_READY;
   }
 
   /** The run's newest build. */
@@ -168,16 +173,17 @@ final class StepRunner {
   }
 
   private StepOutput work(Step step, Attempt attempt) throws IOException {
-    SourceSteps inSource =
-        new SourceSteps(site.source(attempt.cube().name(), step), catalog, listener);
+    Source source = site.source(attempt.cube().name(), step);
+    SourceSteps inSource = new SourceSteps(source, catalog, listener);
+    InPlaceWatch watch = new InPlaceWatch(source, catalog);
     return switch (step.kind()) {
       case FLAT_TABLE ->
           inSource.flatTable(
               attempt, attempt.build().allowEmpty() ? request.allowingEmpty() : request);
       case GLOBAL_DICTIONARY -> inSource.globalDictionary(attempt);
-      case DISTINCT_COLUMNS -> JobSteps.distinctColumns(attempt);
-      case UHC_DICTIONARY -> JobSteps.uhcDictionary(attempt);
-      case BASE_CUBOID -> JobSteps.baseCuboid(attempt);
+      case DISTINCT_COLUMNS -> watch.around(JobSteps::distinctColumns, attempt);
+      case UHC_DICTIONARY -> watch.around(JobSteps::uhcDictionary, attempt);
+      case BASE_CUBOID -> watch.around(JobSteps::baseCuboid, attempt);
       case CUBOID_LAYER -> JobSteps.layer(attempt, step);
       case CONVERT_HFILES -> JobSteps.convertHFiles(attempt, site.servesFromHBase());
       case COPY_HFILES -> inHBase(attempt.build()).copyHFiles(attempt);
@@ -234,7 +240,7 @@ final class StepRunner {
               ErrorCode.BAD_CALL,
               "The build "
                   + build.id()
-                  + " cannot be published: its run was started anew, or a later build has published"
+                  + " cannot be published: its run was started anew, its table changed under it, or a later build has published"
                   + " some of its days."
                   + again);
       case OPEN -> throw new IllegalArgumentException("the build is open");

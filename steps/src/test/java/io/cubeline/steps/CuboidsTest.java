@@ -1,5 +1,8 @@
 package io.cubeline.steps;
 
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.cubeline.core.catalog.Build;
 import io.cubeline.core.catalog.LiveSegment;
 import io.cubeline.core.lattice.Cuboid;
@@ -22,8 +25,6 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Every row of every stored cuboid, against plain maps over the source rows. */
 class CuboidsTest {

@@ -1,5 +1,8 @@
 package io.cubeline.steps;
 
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.cubeline.core.catalog.LiveSegment;
 import io.cubeline.core.lattice.Cuboid;
 import io.cubeline.core.storage.CommitChain;
@@ -22,8 +25,6 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The steps assume no local disk: the same build, with its warehouse on a real HDFS. */
 class HdfsIT {

@@ -1,10 +1,13 @@
 package io.cubeline.steps;
 
-import io.cubeline.core.catalog.LiveSegment;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.cubeline.core.cluster.ServerErrors;
 import io.cubeline.core.definition.Project;
 import io.cubeline.core.error.CubelineException;
-import io.cubeline.core.time.DayRange;
+import io.cubeline.core.plan.Step;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -24,11 +27,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
 
-/** A build on a kerberized HDFS. It runs in a process of its own, which has no login but its own. */
+/** Steps on a kerberized HDFS. They run in a process of their own, which has no other login. */
 class KerberosIT {
   @TempDir static Path folder;
   private static MiniKdc kdc;
@@ -68,7 +68,9 @@ class KerberosIT {
       client.writeXml(out);
     }
     Files.createDirectory(folder.resolve("cubes"));
-    Files.writeString(folder.resolve("cubes/sales.yaml"), "{fact: sales, dimensions: [shop], measures: [count(distinct buyer)]}");
+    Files.writeString(
+        folder.resolve("cubes/sales.yaml"),
+        "{fact: sales, dimensions: [shop], measures: [count(distinct buyer)]}");
     Files.writeString(folder.resolve("sales.csv"), "shop,buyer\na,ann\na,bob\nb,bob\n");
     Files.writeString(
         folder.resolve("cubeline.yaml"),
@@ -90,10 +92,14 @@ class KerberosIT {
 
   @Test
   void aKeytabLogsIn() throws Exception {
-    assertThat(build("etl")).isEqualTo("3 source rows");
+    assertThat(build("etl").lines())
+        .satisfiesExactly(
+            line -> assertThat(line).isEqualTo("3 rows, 2 global ids"),
+            line -> assertThat(line).startsWith("this process ran a task"),
+            line -> assertThat(line).contains("BAD_DEFINITION", "Run it on YARN"));
     var cube = new org.apache.hadoop.fs.Path("/etl/cubes/sales");
     assertThat(hdfs.getFileSystem().getFileStatus(cube).getOwner()).isEqualTo("etl");
-    assertThat(hdfs.getNamesystem().getCurrentTokensCount()).as("the jobs' tokens").isPositive();
+    assertThat(hdfs.getNamesystem().getCurrentTokensCount()).as("the job's token").isPositive();
   }
 
   @ParameterizedTest
@@ -129,19 +135,29 @@ class KerberosIT {
     return output.strip();
   }
 
-  /** Builds the cube on a target, and prints how that went. */
+  /** Builds on a target up to the first shuffle, and prints how that went. */
   static final class Client {
     public static void main(String[] args) {
       Project project = Project.load(Path.of(args[0]));
-      try (Site site = Site.open(project.definition(), project.targets().resolve(args[1], Map.of()))) {
-        BuildRequest request = BuildRequest.anew(project.cube("sales"), DayRange.ALL, false);
-        LiveSegment segment = new Builder(site).build(request, BuildListener.SILENT).orElseThrow();
-        System.out.println(segment.sourceRows() + " source rows");
+      try (Site site =
+          Site.open(project.definition(), project.targets().resolve(args[1], Map.of()))) {
+        BuildRequest request = BuildRequest.anew(project.cube("sales"), null, false);
+        run(site, Step.Kind.PREPARE, request);
+        long rows = run(site, Step.Kind.FLAT_TABLE, request);
+        long ids = run(site, Step.Kind.GLOBAL_DICTIONARY, request);
+        System.out.println(rows + " rows, " + ids + " global ids");
+        System.out.println(site.trialJob().trial().run());
+        run(site, Step.Kind.DISTINCT_COLUMNS, request);
       } catch (IOException | RuntimeException e) {
-        CubelineException explained = ServerErrors.explain(e).orElseThrow(() -> new AssertionError(e));
+        CubelineException explained =
+            ServerErrors.explain(e).orElseThrow(() -> new AssertionError(e));
         System.out.println(explained.code() + ": " + explained.getMessage());
       }
       System.exit(0);
+    }
+
+    private static long run(Site site, Step.Kind step, BuildRequest request) throws IOException {
+      return new Builder(site).step(Step.of(step), request, BuildListener.SILENT).rows();
     }
 
     private Client() {}

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param database of a table that is named without one
  * @param databases from a name in cube files, in lower case, to the name here
  * @param workDatabase for the tables that a build makes for itself
+ * @param inPlace whether jobs may read a table's files themselves
  * @param properties set in each session
  */
 public record HiveSettings(
@@ -28,6 +29,7 @@ public record HiveSettings(
     String database,
     Map<String, String> databases,
     String workDatabase,
+    boolean inPlace,
     Map<String, String> properties) {
   public HiveSettings {
     checkArgument(conf != null || metastore != null, "the metastore is not named");
@@ -47,6 +49,6 @@ public record HiveSettings(
     Map<String, String> all = new HashMap<>(properties);
     all.putAll(more);
     return new HiveSettings(
-        conf, metastore, url, user, password, database, databases, workDatabase, all);
+        conf, metastore, url, user, password, database, databases, workDatabase, inPlace, all);
   }
 }

@@ -41,7 +41,7 @@ final class TargetReader {
       shape(
           "'hive'",
           "hive: {metastore: \"thrift://hive:9083\", url: \"jdbc:hive2://hive:10000\"}",
-          "conf metastore url user password database databases work_database properties");
+          "conf metastore url user password database databases work_database in_place properties");
   static final Shape HBASE =
       shape(
           "'hbase'",
@@ -148,6 +148,7 @@ final class TargetReader {
         database,
         databases,
         requireNonNullElse(text(hive, "work_database"), database),
+        hive.optional("in_place").map(value -> value.asBoolean("'in_place'")).orElse(true),
         properties(hive, "properties"));
   }
 

@@ -1,5 +1,8 @@
 package io.cubeline.dictionary.flat;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.cubeline.core.model.CubeModel;
 import io.cubeline.core.model.Expression;
 import io.cubeline.core.model.TableSchema;
@@ -8,6 +11,7 @@ import io.cubeline.core.storage.Warehouse;
 import io.cubeline.jobs.Balance;
 import io.cubeline.jobs.Tuning;
 import io.cubeline.sources.FlatTable;
+import io.cubeline.sources.InPlaceRows;
 import io.cubeline.sources.parquet.BatchReader;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -15,17 +19,21 @@ import java.util.List;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The flat table, as a MapReduce input of column batches.
  *
  * @param pieces its row groups that have rows, in order
+ * @param inPlace the source table's own rows, where they stand in for a flat table
  */
-public record FlatInput(List<Piece> pieces) {
+public record FlatInput(
+    List<Piece> pieces, @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable InPlaceRows inPlace) {
   /** About what a value takes on its way through a mapper. */
   private static final int BYTES_PER_VALUE = 4;
 
   public FlatInput {
+    checkArgument(inPlace == null || pieces.isEmpty());
     pieces = List.copyOf(pieces);
   }
 
@@ -40,7 +48,12 @@ public record FlatInput(List<Piece> pieces) {
   }
 
   /** One mapper's share. */
-  public record Split(List<Piece> pieces, List<TableSchema.Column> columns) {}
+  public record Split(
+      List<Piece> pieces, List<InPlaceRows.Chunk> chunks, List<TableSchema.Column> columns) {}
+
+  public static FlatInput of(InPlaceRows rows) {
+    return new FlatInput(List.of(), rows);
+  }
 
   public static FlatInput of(Warehouse warehouse, List<Path> files) throws IOException {
     List<Piece> pieces = new ArrayList<>();
@@ -53,7 +66,7 @@ public record FlatInput(List<Piece> pieces) {
         }
       }
     }
-    return new FlatInput(pieces);
+    return new FlatInput(pieces, null);
   }
 
   /** The flat table's column that holds one of the cube's expressions. */
@@ -63,11 +76,15 @@ public record FlatInput(List<Piece> pieces) {
   }
 
   public long rows() {
-    return pieces.stream().mapToLong(piece -> piece.rows.count()).sum();
+    return inPlace != null
+        ? inPlace.rows()
+        : pieces.stream().mapToLong(piece -> piece.rows.count()).sum();
   }
 
   public long bytes() {
-    return pieces.stream().map(Piece::file).distinct().mapToLong(StoredFile::bytes).sum();
+    return inPlace != null
+        ? inPlace.bytes()
+        : pieces.stream().map(Piece::file).distinct().mapToLong(StoredFile::bytes).sum();
   }
 
   /**
@@ -76,10 +93,17 @@ public record FlatInput(List<Piece> pieces) {
    */
   public List<Split> splits(List<TableSchema.Column> columns, Tuning tuning) {
     int mappers = tuning.tasksFor(rows() * columns.size() * BYTES_PER_VALUE);
+    if (inPlace != null) {
+      // The table's other columns may have to be read too.
+      int readers = Math.max(mappers, tuning.tasksFor(inPlace.bytes()));
+      return Balance.inOrder(inPlace.chunks(), InPlaceRows.Chunk::bytes, readers).stream()
+          .map(own -> new Split(List.of(), own, columns))
+          .toList();
+    }
     long share = (rows() + mappers - 1) / mappers;
     List<Piece> cut = pieces.stream().flatMap(piece -> piece.cut(share)).toList();
     return Balance.inOrder(cut, piece -> piece.rows.count(), mappers).stream()
-        .map(own -> new Split(own, columns))
+        .map(own -> new Split(own, List.of(), columns))
         .toList();
   }
 }

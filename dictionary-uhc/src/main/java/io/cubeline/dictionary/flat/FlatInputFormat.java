@@ -4,9 +4,11 @@ import io.cubeline.core.model.TableSchema;
 import io.cubeline.core.storage.StoredFile;
 import io.cubeline.core.storage.Warehouse;
 import io.cubeline.jobs.PlannedInputFormat;
+import io.cubeline.sources.hive.inplace.InPlaceReader;
 import io.cubeline.sources.parquet.BatchReader;
 import io.cubeline.sources.parquet.ColumnBatch;
 import java.io.IOException;
+import java.io.Reader;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -24,7 +26,54 @@ public final class FlatInputFormat extends PlannedInputFormat<FlatInput.Split, C
 
   @Override
   protected Reader<ColumnBatch> open(Warehouse warehouse, FlatInput.Split split) {
-    return new SplitReader(warehouse, split);
+    return split.chunks().isEmpty()
+        ? new SplitReader(warehouse, split)
+        : new ChunksReader(warehouse, split);
+  }
+
+  @Override
+  protected List<Path> readsElsewhere(FlatInput.Split split) {
+    return split.chunks().stream()
+        .flatMap(chunk -> chunk.fileSystems().stream())
+        .map(Path::new)
+        .toList();
+  }
+
+  private static final class ChunksReader implements Reader<ColumnBatch> {
+    private final Warehouse warehouse;
+    private final FlatInput.Split split;
+    private int opened;
+    private @Nullable InPlaceReader chunk;
+
+    ChunksReader(Warehouse warehouse, FlatInput.Split split) {
+      this.warehouse = warehouse;
+      this.split = split;
+    }
+
+    @Override
+    public @Nullable ColumnBatch next() throws IOException, InterruptedException {
+      while (true) {
+        ColumnBatch batch = chunk == null ? null : chunk.next();
+        if (batch != null || opened == split.chunks().size()) {
+          return batch;
+        }
+        close();
+        chunk = new InPlaceReader(warehouse, split.chunks().get(opened++), split.columns());
+      }
+    }
+
+    @Override
+    public double progress() {
+      return Math.max(0, opened - 0.5) / split.chunks().size();
+    }
+
+    @Override
+    public void close() throws IOException {
+      if (chunk != null) {
+        chunk.close();
+        chunk = null;
+      }
+    }
   }
 
   private static final class SplitReader implements Reader<ColumnBatch> {
@@ -43,7 +92,7 @@ public final class FlatInputFormat extends PlannedInputFormat<FlatInput.Split, C
       this.warehouse = warehouse;
       this.columns = split.columns();
       this.files = byFile.entrySet().iterator();
-      this.rows = new FlatInput(split.pieces()).rows();
+      this.rows = new FlatInput(split.pieces(), null).rows();
     }
 
     @Override

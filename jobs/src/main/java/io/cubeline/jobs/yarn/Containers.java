@@ -1,7 +1,5 @@
 package io.cubeline.jobs.yarn;
 
-import static java.util.stream.Collectors.joining;
-
 import io.cubeline.core.cluster.HadoopSettings;
 import io.cubeline.core.cluster.Target;
 import java.util.List;
@@ -10,6 +8,7 @@ import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.util.ApplicationClassLoader;
+import static java.util.stream.Collectors.joining;
 
 /** Says what a job's containers are like: their queue, memory, JDK and class path. */
 public final class Containers {
@@ -24,7 +23,12 @@ public final class Containers {
    * classes to Hadoop's metrics packages, so it gets a copy of those to itself.
    */
   private static final String SHIPPED_PACKAGES =
-      "-org.apache.hadoop.hive.,-org.apache.hadoop.metrics2.,";
+      Stream.of("hive.", "fs.ProxyFileSystem", "fs.ProxyLocalFileSystem", "metrics2.")
+          .map(name -> "-org.apache.hadoop." + name + ",")
+          .collect(joining());
+
+  /** Libraries hand their loggers to Hadoop, so both must mean the same class by that. */
+  private static final String SHARED_PACKAGES = "org.slf4j.,";
 
   private Containers() {}
 
@@ -57,7 +61,7 @@ public final class Containers {
     settings.setBoolean(MRJobConfig.MAPREDUCE_JOB_CLASSLOADER, true);
     settings.set(
         MRJobConfig.MAPREDUCE_JOB_CLASSLOADER_SYSTEM_CLASSES,
-        SHIPPED_PACKAGES + ApplicationClassLoader.SYSTEM_CLASSES_DEFAULT);
+        SHIPPED_PACKAGES + SHARED_PACKAGES + ApplicationClassLoader.SYSTEM_CLASSES_DEFAULT);
     hadoop.properties().forEach(settings::set);
     overrides.forEach(settings::set);
     for (String options :

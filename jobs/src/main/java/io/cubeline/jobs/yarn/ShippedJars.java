@@ -1,5 +1,7 @@
 package io.cubeline.jobs.yarn;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import io.cubeline.core.storage.Warehouse;
@@ -19,7 +21,6 @@ import java.util.regex.Pattern;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * The jars that tasks need beside Hadoop's own. They are uploaded once, to a folder that is named

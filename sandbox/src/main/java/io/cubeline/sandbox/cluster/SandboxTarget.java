@@ -46,6 +46,7 @@ public final class SandboxTarget {
             database,
             otherDatabases(project),
             database,
+            true,
             Map.of()),
         new HBaseSettings(
             cluster.hbaseConf(),

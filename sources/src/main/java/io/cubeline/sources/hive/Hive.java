@@ -29,6 +29,8 @@ final class Hive implements Closeable {
           "hive.parquet.date.proleptic.gregorian", "true",
           // Statistics know nothing of files that were written past Hive.
           "hive.compute.query.using.stats", "false",
+          // This reader of text takes the table's separator for a partition that has its own.
+          "hive.vectorized.use.vector.serde.deserialize", "false",
           "hive.variable.substitute", "false",
           "hive.support.quoted.identifiers", "column");
 

@@ -23,9 +23,11 @@ import io.cubeline.core.storage.Warehouse;
 import io.cubeline.core.time.DayRange;
 import io.cubeline.sources.Arrival;
 import io.cubeline.sources.FlatTable;
+import io.cubeline.sources.InPlaceRows;
 import io.cubeline.sources.ParquetFiles;
 import io.cubeline.sources.Source;
 import io.cubeline.sources.TableProfile;
+import io.cubeline.sources.hive.inplace.InPlacePlanner;
 import java.io.IOException;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -200,6 +202,26 @@ public final class HiveSource implements Source {
       checkUnchanged(cube, range, slices);
       return flat;
     }
+  }
+
+  @Override
+  public Optional<InPlaceRows.Planned> planInPlace(CubeModel cube, DayRange range, Path folder)
+      throws IOException {
+    Bound fact = bind(cube, cube.datedFact());
+    Optional<String> objection =
+        InPlaceRules.ofCube(cube, new CubeSql(cube))
+            .or(() -> InPlaceRules.ofTable(cube, fact.table, fact.dating));
+    if (!settings.inPlace() || !InPlace.allowedBy(objection, fact.table)) {
+      return Optional.empty();
+    }
+    DailyRows.Slice slice = fact.slice(range);
+    InPlacePlanner planner =
+        new InPlacePlanner(warehouse, Metastore.configuration(settings, warehouse.configuration()));
+    Optional<InPlaceRows.Planned> planned =
+        new InPlace(hive, planner, cube, fact.table, fact.dating)
+            .plan(slice, version(cube, range), folder);
+    checkUnchanged(cube, range, Map.of(cube.datedFact(), slice));
+    return planned;
   }
 
   private void checkUnchanged(

@@ -19,6 +19,7 @@ import org.apache.hadoop.hive.metastore.IMetaStoreClient;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.metastore.api.GetPartitionsByNamesRequest;
 import org.apache.hadoop.hive.metastore.api.GetTableRequest;
+import org.apache.hadoop.hive.metastore.api.MetaException;
 import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
 import org.apache.hadoop.hive.metastore.api.Partition;
 import org.apache.hadoop.hive.metastore.api.Table;
@@ -116,6 +117,21 @@ public final class Metastore implements Closeable {
     return call(
         client ->
             client.listPartitionNames(table.getDbName(), table.getTableName(), wanted, NO_LIMIT));
+  }
+
+  /**
+   * Whether it can select partitions so. Not by an integer key, for one, if it lacks direct SQL.
+   */
+  boolean takesFilter(Table table, String filter) {
+    return call(
+        client -> {
+          try {
+            return client.getNumPartitionsByFilter(table.getDbName(), table.getTableName(), filter)
+                > 0;
+          } catch (MetaException e) {
+            return false;
+          }
+        });
   }
 
   List<Partition> partitions(Table table, List<String> names) {

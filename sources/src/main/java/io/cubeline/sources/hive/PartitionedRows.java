@@ -40,7 +40,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class PartitionedRows implements DailyRows {
   private static final String METHOD = "hive-files-1";
-  private static final String NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__";
+  static final String NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__";
 
   /** Up to here, asking for each day is quicker than listing a large table's partitions. */
   private static final int MOST_DAYS_ASKED = 400;

@@ -1,0 +1,144 @@
+package io.cubeline.cli.cluster;
+
+import io.cubeline.cli.CommandRun;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** Cubes that need no flat table, and tables that HCatalog would misread. */
+@ExtendWith(SandboxExtension.class)
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class InPlaceIT {
+  private static final String IN_PLACE = "No flat table is needed";
+  private static final String COLUMNS =
+      "s string, unused array<int>, c char(4), b boolean, t tinyint, f float, d date, wide decimal(30,2), n bigint";
+  private static final String DIMENSIONS = "dt, hr, s, c, b, t, f, d";
+  private static final String SIMPLE =
+      "{partition: dt, dimensions: [s], measures: [sum(n)], fact: ";
+
+  private HiveProject project;
+
+  @BeforeAll
+  void createTable(TestSandbox sandbox, @TempDir Path folder) throws IOException {
+    project = new HiveProject(sandbox, folder);
+    project.text("typed", COLUMNS, "dt string, hr int");
+    project.partition(
+        "typed", "dt=2024-03-01/hr=1", "北京,1,ab,true,-1,1.5,1500-01-01,-5.50,1\n,,,,,,,,2\n");
+    project.partition(
+        "typed",
+        "dt=2024-03-01/hr=2",
+        "\\N,\\N,\\N,false,7,-0.0,2024-02-29,12345678901234567890.10,4\n\n");
+    project.partition("typed", "dt=2024-03-02/hr=1", "other day,1,x,true,1,1,2024-01-01,1,8\n");
+    String test = Files.readString(folder.resolve("cubeline.yaml")).replace("targets:\n", "");
+    Files.writeString(
+        folder.resolve("cubeline.yaml"),
+        test.replace("test:", "yarn:")
+                .replaceFirst(
+                    "hadoop: .*",
+                    "hadoop: {task_memory: 1g, conf: '" + sandbox.cluster().hadoopConf() + "'}")
+            + test.replace("test:", "guarded:")
+                .replace("      url:", "      in_place: false\n      url:"),
+        StandardOpenOption.APPEND);
+  }
+
+  @AfterAll
+  void dropTables() throws IOException {
+    project.close();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"textfile, string, test", "orc, date, yarn", "parquet, string, test"})
+  void eachFormatKeepsEveryValue(String format, String dayType, String baseTarget)
+      throws IOException {
+    String table = format.equals("textfile") ? "typed" : format + "_typed";
+    if (!table.equals("typed")) {
+      project.sql(
+          "CREATE EXTERNAL TABLE %s (%s) PARTITIONED BY (dt %s, hr int) STORED AS %s"
+              .formatted(table, COLUMNS, dayType, format),
+          "INSERT INTO " + table + " SELECT * FROM typed");
+    }
+    project.cube(
+        table,
+        "{fact: %s, partition: dt, dimensions: [%s], groups: [{mandatory: [%2$s]}], measures: [count(*), sum(wide), sum(n)]}"
+            .formatted(table, DIMENSIONS));
+
+    step("test", table, "prepare").succeeded();
+    assertThat(step("test", table, "flat-table").succeeded().err()).contains(IN_PLACE);
+    for (String name :
+        List.of("distinct-columns", "uhc-dictionary", "base-cuboid", "convert-hfiles", "publish")) {
+      step(name.equals("base-cuboid") ? baseTarget : "test", table, name).succeeded();
+    }
+
+    assertThat(
+            project.answer(
+                "SELECT %s, count(*), sum(wide) = 12345678901234567890.10, sum(n) FROM %s GROUP BY %1$s"
+                    .formatted(DIMENSIONS, table)))
+        .containsExactlyInAnyOrder(
+            "[\"2024-03-01\",1,\"北京\",\"ab\",true,-1,1.5,\"1500-01-01\",1,false,1]",
+            "[\"2024-03-01\",1,\"\",\"\",null,null,null,null,1,null,2]",
+            "[\"2024-03-01\",2,null,null,false,7,0.0,\"2024-02-29\",1,true,4]",
+            "[\"2024-03-01\",2,\"\",null,null,null,null,null,1,null,null]");
+    assertThat(project.states(table)).containsExactly("ready");
+  }
+
+  @Test
+  void aChangeEndsTheBuild() throws IOException {
+    project.text("moving", "s string, n int", "dt string");
+    project.partition("moving", "dt=2024-03-01", "a,1\n");
+    project.cube("moving", SIMPLE + "moving}");
+    for (String name : List.of("prepare", "flat-table", "distinct-columns", "uhc-dictionary")) {
+      step("test", "moving", name).succeeded();
+    }
+
+    project.partition("moving", "dt=2024-03-01", "a,2\n");
+    step("test", "moving", "base-cuboid").failed(75, "changed", "from the step prepare");
+    step("test", "moving", "base-cuboid").failed(2, "from the step prepare");
+
+    assertThat(build("test", "moving")).contains(IN_PLACE);
+    assertThat(project.answer("SELECT sum(n) FROM moving")).containsExactly("[2]");
+  }
+
+  @Test
+  void aPartitionInAnOlderFormatIsLeftToHive() throws IOException {
+    project.text("mixed", "s string, n int", "dt string");
+    project.partition("mixed", "dt=2024-03-01", "a,3\n");
+    project.sql("ALTER TABLE mixed SET SERDEPROPERTIES ('field.delim' = ';')");
+    project.cube("mixed", SIMPLE + "mixed}");
+    assertThat(build("test", "mixed")).doesNotContain(IN_PLACE);
+    assertThat(project.answer("SELECT s, sum(n) FROM mixed GROUP BY s")).containsExactly("[\"a\",3]");
+  }
+
+  @Test
+  void aTargetCanLeaveAllReadingToHive() throws IOException {
+    project.text("whole", "s string, seen timestamp", "");
+    project.put("whole/rows", "a,2024-03-10 02:30:00.123456789\n");
+    project.cube("whole", "{fact: whole, dimensions: [s], measures: [max(seen)]}");
+    for (String target : List.of("test", "guarded")) {
+      String said = project.run("--target", target, "build", "whole").succeeded().err();
+      assertThat(said.contains(IN_PLACE)).isEqualTo(target.equals("test"));
+      assertThat(project.answer("SELECT max(seen) FROM whole"))
+          .containsExactly("[\"2024-03-10 02:30:00.123456\"]");
+      assertThat(project.states("whole")).containsExactly("ready");
+    }
+  }
+
+  private String build(String target, String cube) {
+    return project.run("--target", target, "build", cube, "--date", "2024-03-01").succeeded().err();
+  }
+
+  private CommandRun step(String target, String cube, String name) {
+    return project.run(
+        "--target", target, "step", name, cube, "--date", "2024-03-01", "--run-id", "r");
+  }
+}

@@ -1,0 +1,13 @@
+package io.cubeline.sources.hive.inplace;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Some of HCatalog's splits, with all that a task needs to read them without the metastore.
+ *
+ * @param table HCatalog's description of the table
+ * @param columns the table's column for each name of the flat table's
+ * @param splits each as it writes itself, in Base64
+ */
+record ChunkFile(String table, Map<String, String> columns, List<String> splits) {}
