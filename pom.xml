@@ -48,6 +48,7 @@
     <slf4j.version>1.7.36</slf4j.version>
     <!-- javac stops at the first class with a warning; -Dlint.strict=false lists them all. -->
     <lint.strict>true</lint.strict>
+    <excludedGroups>long</excludedGroups>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.flags>
     <!-- An awkward zone and locale, so that code which leans on the defaults fails. -->
     <test.flags>-Xmx2g -XX:+UseParallelGC -XX:TieredStopAtLevel=1 -Duser.timezone=America/New_York -Duser.language=tr -Duser.country=TR --add-opens=java.base/java.net=ALL-UNNAMED</test.flags>
@@ -463,6 +464,13 @@
   </build>
 
   <profiles>
+    <!-- Also runs the tests that are tagged as long. -->
+    <profile>
+      <id>long</id>
+      <properties>
+        <excludedGroups>nothing</excludedGroups>
+      </properties>
+    </profile>
     <!-- Formatting, lint and null checks. -Dquick leaves them out. -->
     <profile>
       <id>checks</id>
