@@ -86,6 +86,7 @@ class ServersDownTest {
         "default",
         Map.of(),
         "default",
+        true,
         Map.of());
   }
 }
