@@ -59,9 +59,11 @@ final class DemoCommand implements Subcommand {
             List.of("status", cube.name()))) {
       out.say("  " + cubeline.commandLine(folder, arguments));
     }
-    out.say("\nThen with a file of your own:");
-    Path own = cubeline.folder().resolve("my-project");
-    out.say("  " + cubeline.commandLine(own, List.of("init", "--from", "path/to/sales.csv")));
+    if (cubeline.targetName().equalsIgnoreCase(Target.LOCAL)) {
+      out.say("\nThen with a file of your own:");
+      Path own = cubeline.folder().resolve("my-project");
+      out.say("  " + cubeline.commandLine(own, List.of("init", "--from", "path/to/sales.csv")));
+    }
     return 0;
   }
 }

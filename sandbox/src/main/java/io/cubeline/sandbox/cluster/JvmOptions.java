@@ -24,6 +24,7 @@ record JvmOptions(ClusterFiles files, Path bootJar) {
     List<String> options = forClient();
     options.add(server == Server.HIVE ? "-Xmx3g" : "-Xmx1g");
     options.add("-Xmn96m");
+    options.add("-XX:ReservedCodeCacheSize=128m"); // Hive fills the quick compiler's default.
     options.add("-XX:+ExitOnOutOfMemoryError");
     options.add("-Duser.timezone=UTC");
     options.add("-Dfile.encoding=UTF-8");

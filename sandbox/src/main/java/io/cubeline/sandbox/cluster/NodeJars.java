@@ -14,7 +14,7 @@ import java.util.List;
 
 /**
  * The class path of YARN's containers, and an archive of the classes that they load from it, which
- * halves the processor time of a small job.
+ * saves much of a small job's processor time.
  */
 record NodeJars(Path lib) {
 
