@@ -1,5 +1,7 @@
 package io.cubeline.cli.cluster;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.cubeline.cli.CommandRun;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,7 +16,6 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Cubes that need no flat table, and tables that HCatalog would misread. */
 @ExtendWith(SandboxExtension.class)
@@ -116,7 +117,8 @@ class InPlaceIT {
     project.sql("ALTER TABLE mixed SET SERDEPROPERTIES ('field.delim' = ';')");
     project.cube("mixed", SIMPLE + "mixed}");
     assertThat(build("test", "mixed")).doesNotContain(IN_PLACE);
-    assertThat(project.answer("SELECT s, sum(n) FROM mixed GROUP BY s")).containsExactly("[\"a\",3]");
+    assertThat(project.answer("SELECT s, sum(n) FROM mixed GROUP BY s"))
+        .containsExactly("[\"a\",3]");
   }
 
   @Test

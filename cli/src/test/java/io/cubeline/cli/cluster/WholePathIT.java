@@ -1,5 +1,7 @@
 package io.cubeline.cli.cluster;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.cubeline.cli.CommandRun;
 import io.cubeline.examples.Example;
 import java.io.IOException;
@@ -9,7 +11,6 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** From Hive, through YARN's containers, to HBase on a file system of its own. */
 @ExtendWith(SandboxExtension.class)

@@ -1,5 +1,7 @@
 package io.cubeline.jobs.yarn;
 
+import static java.util.stream.Collectors.joining;
+
 import io.cubeline.core.cluster.HadoopSettings;
 import io.cubeline.core.cluster.Target;
 import java.util.List;
@@ -8,7 +10,6 @@ import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.util.ApplicationClassLoader;
-import static java.util.stream.Collectors.joining;
 
 /** Says what a job's containers are like: their queue, memory, JDK and class path. */
 public final class Containers {
