@@ -150,7 +150,16 @@ class HiveBuildsIT {
     Secret url = new Secret(good.url().reveal() + ";password=hunter2?hive.no.such.key=1");
     HiveSettings wrong =
         new HiveSettings(
-            null, good.metastore(), url, null, null, "default", Map.of(), "default", Map.of());
+            null,
+            good.metastore(),
+            url,
+            null,
+            null,
+            "default",
+            Map.of(),
+            "default",
+            true,
+            Map.of());
 
     try (HiveSession session = new HiveSession(wrong)) {
       CubelineException refusal = assertThrows(CubelineException.class, session::version);

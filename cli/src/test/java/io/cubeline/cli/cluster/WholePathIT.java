@@ -74,7 +74,7 @@ class WholePathIT {
 
   @Test
   @Tag("long")
-  void theExampleGivesTheSameAnswersAsOnLocal(TestSandbox sandbox) {
+  void theExampleGivesTheSameAnswersAsOnLocal(TestSandbox sandbox) throws IOException {
     sandbox.run(folder, "demo", "there").succeeded();
     CommandRun.in(folder, "demo", "here").succeeded();
     for (Example.Query query : Example.VIDEO.queries()) {
