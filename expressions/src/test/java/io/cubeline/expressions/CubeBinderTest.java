@@ -8,6 +8,7 @@ import io.cubeline.core.definition.JoinType;
 import io.cubeline.core.definition.Place;
 import io.cubeline.core.definition.QueryRules;
 import io.cubeline.core.definition.ReadyRule;
+import io.cubeline.core.definition.Schedule;
 import io.cubeline.core.definition.Written;
 import io.cubeline.core.error.CubelineException;
 import io.cubeline.core.lattice.Cuboid;
@@ -336,7 +337,8 @@ class CubeBinderTest {
         shared,
         new Lattice(dimensions.size(), List.of(Cuboid.base(dimensions.size()).id())),
         ReadyRule.NONE,
-        QueryRules.DEFAULT);
+        QueryRules.DEFAULT,
+        Schedule.DEFAULT);
   }
 
   private CubeModel bind() throws IOException {

@@ -28,7 +28,8 @@ public record CubeDefinition(
     List<SharedDictionary> sharedDictionaries,
     Lattice cuboids,
     ReadyRule ready,
-    QueryRules queryRules) {
+    QueryRules queryRules,
+    Schedule schedule) {
 
   public CubeDefinition {
     computed = List.copyOf(computed);

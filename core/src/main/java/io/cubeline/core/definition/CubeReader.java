@@ -36,12 +36,11 @@ final class CubeReader {
               "global_dictionaries",
               "implicit_joins",
               "implicit_filter",
-              "on_missing_days"),
-          Map.of(
-              "derived", "derived dimensions; list them under 'dimensions'",
-              "schedule", "schedules",
-              "lag_days", "schedules",
-              "start", "a first day for schedules"));
+              "on_missing_days",
+              "schedule",
+              "lag_days",
+              "start"),
+          Map.of("derived", "derived dimensions; list them under 'dimensions'"));
 
   static final Shape JOIN =
       new Shape(
@@ -89,7 +88,8 @@ final class CubeReader {
             cube.flag("implicit_joins", false),
             cube.flag("implicit_filter", false),
             cube.choice("on_missing_days", OnMissingDays.values()).orElse(OnMissingDays.WARN)
-                == OnMissingDays.REFUSE));
+                == OnMissingDays.REFUSE),
+        ScheduleReader.read(cube));
   }
 
   private static List<Join> joins(Section cube, Written fact) {

@@ -21,7 +21,7 @@ final class ProjectReader {
       new Shape(
           "the project file",
           TABLES_EXAMPLE,
-          List.of("name", "timezone", "tables", "targets"),
+          List.of("name", "timezone", "tables", "scheduler", "targets"),
           Map.of());
 
   static final Shape TABLE =
@@ -56,8 +56,11 @@ final class ProjectReader {
   }
 
   static Targets targets(ProjectDefinition project, YamlNode root) {
+    Section section = new Section(root, PROJECT);
     return new Targets(
-        project, new Section(root, PROJECT).entries("targets", TargetReader.TARGET.example()));
+        project,
+        SchedulerReader.read(section, SchedulerSettings.DEFAULT),
+        section.entries("targets", TargetReader.TARGET.example()));
   }
 
   private static ZoneId zone(Written name) {

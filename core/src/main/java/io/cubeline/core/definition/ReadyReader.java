@@ -6,8 +6,6 @@ import java.time.Duration;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Reads the {@code ready} key of a cube or a join. */
 final class ReadyReader {
@@ -20,7 +18,6 @@ final class ReadyReader {
           List.of("quiet_for", "partitions", "marker"),
           Map.of());
 
-  private static final Pattern DURATION = Pattern.compile("([0-9]{1,6}) ?([smhd])");
   private static final LocalDate SOME_DAY = LocalDate.of(2024, 12, 30);
 
   private ReadyReader() {}
@@ -30,29 +27,12 @@ final class ReadyReader {
     Written quietFor = ready.textOrNull("quiet_for");
     Written marker = ready.textOrNull("marker");
     return new ReadyRule(
-        quietFor == null ? Duration.ZERO : duration(quietFor),
+        quietFor == null ? Duration.ZERO : Durations.read("quiet_for", quietFor),
         ready
             .optional("partitions")
             .map(count -> count.asNumber("'partitions'", 1, MAX_PARTITIONS))
             .orElse(0),
         marker == null ? null : marker(marker));
-  }
-
-  private static Duration duration(Written text) {
-    Matcher parts = DURATION.matcher(text.text());
-    if (!parts.matches()) {
-      throw text.error(
-          "'quiet_for' must be a whole number with a unit, such as 30s, 15m, 2h or 1d, but is '"
-              + text
-              + "'.");
-    }
-    long amount = Long.parseLong(parts.group(1));
-    return switch (parts.group(2)) {
-      case "s" -> Duration.ofSeconds(amount);
-      case "m" -> Duration.ofMinutes(amount);
-      case "h" -> Duration.ofHours(amount);
-      default -> Duration.ofDays(amount);
-    };
   }
 
   private static ReadyRule.Marker marker(Written text) {

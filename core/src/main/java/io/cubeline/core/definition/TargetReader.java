@@ -31,7 +31,7 @@ final class TargetReader {
       shape(
           "a target",
           "prod: {warehouse: hdfs:///user/etl/cubeline, hadoop: {conf: /etc/hadoop/conf}}",
-          "warehouse hadoop hive hbase kerberos overrides");
+          "warehouse hadoop hive hbase kerberos scheduler overrides");
   static final Shape HADOOP =
       shape(
           "'hadoop'",

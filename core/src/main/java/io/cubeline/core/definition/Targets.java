@@ -14,12 +14,15 @@ import java.util.Map;
  */
 public final class Targets {
   private final ProjectDefinition project;
+  private final SchedulerSettings scheduler;
   private final List<Entry> entries;
 
-  Targets(ProjectDefinition project, List<Entry> entries) {
+  Targets(ProjectDefinition project, SchedulerSettings scheduler, List<Entry> entries) {
+    this.scheduler = scheduler;
     this.project = project;
     this.entries = entries;
     names().forEach(this::unresolved);
+    names().forEach(this::scheduler);
   }
 
   /** Without the implied ones. */
@@ -49,6 +52,16 @@ public final class Targets {
   /** The target as it is written, for commands that connect to nothing and so need no secret. */
   public Target unresolved(String name) {
     return TargetReader.read(entry(name), project, (variable, where) -> "${env:" + variable + "}");
+  }
+
+  /**
+   * The project's scheduler settings, with the target's own over them. It may be an implied one.
+   */
+  public SchedulerSettings scheduler(String name) {
+    if (name.equalsIgnoreCase(Target.LOCAL) || name.equalsIgnoreCase(Target.SANDBOX)) {
+      return scheduler;
+    }
+    return SchedulerReader.read(new Section(entry(name).value(), TargetReader.TARGET), scheduler);
   }
 
   private Entry entry(String name) {

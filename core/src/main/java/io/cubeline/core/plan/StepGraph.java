@@ -34,6 +34,11 @@ public record StepGraph(List<Node> nodes) {
    * @param toHBase whether the target serves from HBase
    */
   public static StepGraph of(Lattice lattice, boolean exactDistinct, boolean toHBase) {
+    return of(lattice.layers().size(), exactDistinct, toHBase);
+  }
+
+  /** The graph with this many cuboid layers. */
+  public static StepGraph of(int layers, boolean exactDistinct, boolean toHBase) {
     List<Step> steps = new ArrayList<>(List.of(Step.of(Kind.PREPARE), Step.of(Kind.FLAT_TABLE)));
     if (exactDistinct) {
       steps.add(Step.of(Kind.GLOBAL_DICTIONARY));
@@ -41,7 +46,7 @@ public record StepGraph(List<Node> nodes) {
     Stream.of(Kind.DISTINCT_COLUMNS, Kind.UHC_DICTIONARY, Kind.BASE_CUBOID)
         .map(Step::of)
         .forEach(steps::add);
-    IntStream.rangeClosed(1, lattice.layers().size()).mapToObj(Step::layer).forEach(steps::add);
+    IntStream.rangeClosed(1, layers).mapToObj(Step::layer).forEach(steps::add);
     steps.add(Step.of(Kind.CONVERT_HFILES));
     if (toHBase) {
       steps.addAll(List.of(Step.of(Kind.COPY_HFILES), Step.of(Kind.BULKLOAD)));
@@ -58,6 +63,18 @@ public record StepGraph(List<Node> nodes) {
         model.lattice(),
         model.measures().stream().anyMatch(m -> m.function() == Measure.Function.COUNT_DISTINCT),
         toHBase);
+  }
+
+  /**
+   * The steps that a scheduler with these tasks would never run. Its last layer's task runs any
+   * later layers too.
+   */
+  public List<Step> missingFrom(List<Step> tasks) {
+    int lastLayer = tasks.stream().mapToInt(Step::layer).max().orElse(0);
+    return steps().stream()
+        .filter(step -> !tasks.contains(step))
+        .filter(step -> lastLayer == 0 || step.layer() <= lastLayer)
+        .toList();
   }
 
   public List<Step> steps() {

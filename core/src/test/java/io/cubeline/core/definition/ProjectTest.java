@@ -162,7 +162,9 @@ class ProjectTest {
           computed:\\n\\tx: a                   | 5:1  | tab
           partition_format: yyyy                | 4:19 | Add 'partition'
           derived: [v.a]                        | 4:1  | does not support derived
-          schedule: "0 2 * * *"                 | 4:1  | does not support schedules
+          schedule: "0 2 * * 1"                 | 4:11 | once every day
+          lag_days: -1                          | 4:11 | from 0 to 366
+          start: 2023-02-30                     | 4:8  | as in 2023-01-01
           implicit_joins: maybe                 | 4:17 | true or false
           on_missing_days: refuze               | 4:18 | Did you mean 'refuse'?
           high_cardinality: {a: 0}              | 4:23 | from 1 to 1000

@@ -32,6 +32,8 @@ class SchemasTest {
     assertKeys(schema("project").at("/definitions/kerberos"), TargetReader.KERBEROS);
     assertKeys(schema("project").at("/definitions/override"), TargetReader.OVERRIDE);
     assertKeys(schema("project").at("/definitions/table"), ProjectReader.TABLE);
+    assertKeys(schema("project").at("/definitions/scheduler"), SchedulerReader.SCHEDULER);
+    assertKeys(schema("project").at("/definitions/airflow"), SchedulerReader.AIRFLOW);
     assertKeys(schema("cube"), CubeReader.CUBE);
     assertKeys(schema("cube").at("/definitions/join"), CubeReader.JOIN);
     assertKeys(schema("cube").at("/definitions/group"), GroupReader.GROUP);
@@ -65,6 +67,13 @@ class SchemasTest {
           project | false | targets: {p: {warehouse: /w, hive: {url: u}}}
           project | false | targets: {p: {warehouse: /w, hbase: {conf: c}}}
           project | false | targets: {local: {warehouse: /w}}
+          project | true  | scheduler: {command: [a, b], retry_delay: 5s, airflow: {on_failure: a.b}}
+          project | true  | targets: {p: {warehouse: /w, scheduler: {command: /a b, layers: together}}}
+          project | false | scheduler: {command: []}
+          project | false | scheduler: {step_timeout: 0s}
+          project | false | scheduler: {pool: a}
+          project | false | scheduler: {airflow: {on_failure: "a.b; c"}}
+          project | false | targets: {p: {warehouse: /w, scheduler: {retries: 101}}}
           project | false | name: a b
           project | false | targets: {prod: {}}
           project | false | tables: {t: {format: csv}}
@@ -79,6 +88,11 @@ class SchemasTest {
           cube    | true  | joins: [{table: u, keys: {a: id}, condition: a > 1, daily: false, ready: {}}]
           cube    | true  | global_dictionaries: {a: users}
           cube    | false | global_dictionaries: {a: ../users}
+          cube    | true  | {schedule: "30 23 * * *", lag_days: 0, start: "2023-01-01"}
+          cube    | true  | schedule: none
+          cube    | false | schedule: "0 24 * * *"
+          cube    | false | schedule: "0 * * * *"
+          cube    | false | lag_days: 367
           cube    | false | ready: {quiet_for: 15}
           cube    | false | ready: {partitions: 0}
           cube    | false | ready: {marker: a/_SUCCESS}
