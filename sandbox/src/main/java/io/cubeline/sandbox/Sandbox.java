@@ -4,6 +4,7 @@ import com.google.common.collect.Lists;
 import io.cubeline.core.error.CubelineException;
 import io.cubeline.core.error.ErrorCode;
 import io.cubeline.core.error.Spelling;
+import io.cubeline.sandbox.airflow.AirflowService;
 import io.cubeline.sandbox.cluster.Cluster;
 import io.cubeline.sandbox.cluster.ClusterService;
 import io.cubeline.sandbox.cluster.Server;
@@ -35,12 +36,14 @@ public final class Sandbox {
 
   private final Path folder;
   private final ClusterService cluster;
+  private final AirflowService airflow;
   private final List<Service> services;
 
   private Sandbox(Path folder) {
     this.folder = folder;
     cluster = new ClusterService(folder.resolve(ClusterService.NAME));
-    services = List.of(cluster);
+    airflow = new AirflowService(folder);
+    services = List.of(cluster, airflow);
   }
 
   /** The sandbox that these environment variables name, whether or not it has ever run. */
@@ -63,6 +66,10 @@ public final class Sandbox {
 
   public Path folder() {
     return folder;
+  }
+
+  public AirflowService airflow() {
+    return airflow;
   }
 
   /** Starts what is not running of the named services, and returns when they all answer. */

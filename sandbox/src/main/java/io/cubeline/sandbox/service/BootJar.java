@@ -31,6 +31,7 @@ public final class BootJar {
   // By name, since they need their servers' jars to load.
   private static final List<String> CLASSES =
       List.of(
+          "AirflowMain",
           "HadoopMain",
           "HBaseMain",
           "HiveMain",
