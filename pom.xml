@@ -29,6 +29,7 @@
     <module>dictionary-uhc</module>
     <module>hbase-bulkload</module>
     <module>steps</module>
+    <module>templates</module>
     <module>query-lite</module>
     <module>operations</module>
     <module>advisor</module>
@@ -94,6 +95,11 @@
       <dependency>
         <groupId>io.cubeline</groupId>
         <artifactId>cubeline-steps</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.cubeline</groupId>
+        <artifactId>cubeline-templates</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -317,6 +323,11 @@
         <groupId>org.apache.parquet</groupId>
         <artifactId>parquet-hadoop</artifactId>
         <version>1.15.2</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.velocity</groupId>
+        <artifactId>velocity-engine-core</artifactId>
+        <version>2.4.1</version>
       </dependency>
       <dependency>
         <groupId>org.duckdb</groupId>

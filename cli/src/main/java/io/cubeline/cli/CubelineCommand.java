@@ -35,6 +35,7 @@ import picocli.CommandLine.ScopeType;
       ReadyCommand.class,
       BuildCommand.class,
       StepCommand.class,
+      RenderCommand.class,
       StatusCommand.class,
       ReloadCommand.class,
       QueryCommand.class,

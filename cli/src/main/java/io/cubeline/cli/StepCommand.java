@@ -46,13 +46,35 @@ final class StepCommand implements Subcommand {
       description = "Any text. Steps with the same cube, range and id work on one build.")
   private String runId = "";
 
+  @Option(
+      names = "--dag-steps",
+      split = ",",
+      paramLabel = "STEP",
+      description =
+          "With prepare: the steps that the scheduler has. Refuse a cube that needs more.")
+  private List<String> dagSteps = List.of();
+
+  @Option(names = "--later-layers", description = "With a cuboid layer: run the later ones too.")
+  private boolean laterLayers;
+
+  @Option(names = "--verbose", description = "Copy the step's log to standard error.")
+  private boolean verbose;
+
   @Override
   public int run(CubelineCommand cubeline) throws IOException {
     Project project = cubeline.project();
     CubeDefinition cube = project.cube(cubeName);
-    Step step =
-        Step.named(stepName)
-            .orElseThrow(() -> unknownStep(cube, cubeline.servesFromHBase(project)));
+    StepGraph plan =
+        StepGraph.of(
+            cube.cuboids(), CubeBinder.hasExactDistinct(cube), cubeline.servesFromHBase(project));
+    Step step = Step.named(stepName).orElseThrow(() -> unknownStep(plan));
+    if (laterLayers && step.kind() != Step.Kind.CUBOID_LAYER) {
+      throw new CubelineException(
+          ErrorCode.BAD_CALL, "--later-layers goes only with a cuboid layer. Leave it out.");
+    }
+    if (!dagSteps.isEmpty()) {
+      checkDag(step, cube, plan);
+    }
     if (runId.isEmpty()) {
       // An unset shell variable would otherwise make all of a scheduler's runs one.
       throw new CubelineException(
@@ -61,17 +83,42 @@ final class StepCommand implements Subcommand {
     BuildRequest request =
         new BuildRequest(cube, range.of(cube).orElse(null), runId, range.allowsEmpty());
     try (Site site = cubeline.site(project);
-        BuildProgress progress = new BuildProgress(cubeline)) {
-      new Builder(site).step(step, request, progress);
+        BuildProgress progress = new BuildProgress(cubeline);
+        LogEcho echo = new LogEcho(cubeline.err())) {
+      if (verbose) {
+        echo.start();
+      }
+      if (laterLayers) {
+        new Builder(site).layersFrom(step, request, progress);
+      } else {
+        new Builder(site).step(step, request, progress);
+      }
     }
     return 0;
   }
 
-  private CubelineException unknownStep(CubeDefinition cube, boolean toHBase) {
-    List<String> names =
-        StepGraph.of(cube.cuboids(), CubeBinder.hasExactDistinct(cube), toHBase).steps().stream()
-            .map(Step::name)
-            .toList();
+  private void checkDag(Step step, CubeDefinition cube, StepGraph plan) {
+    if (step.kind() != Step.Kind.PREPARE) {
+      throw new CubelineException(
+          ErrorCode.BAD_CALL, "--dag-steps goes only with the step prepare. Leave it out.");
+    }
+    // A name that is no step's is an author's own task.
+    List<Step> missing =
+        plan.missingFrom(dagSteps.stream().flatMap(name -> Step.named(name).stream()).toList());
+    if (!missing.isEmpty()) {
+      throw new CubelineException(
+          ErrorCode.BAD_CALL,
+          "The cube "
+              + cube.name()
+              + " now needs "
+              + String.join(" and ", missing.stream().map(Step::name).toList())
+              + ", which the scheduler's DAG lacks. Run 'cubeline render' again, deploy the new"
+              + " file, and start a new run.");
+    }
+  }
+
+  private CubelineException unknownStep(StepGraph plan) {
+    List<String> names = plan.steps().stream().map(Step::name).toList();
     return new CubelineException(
         ErrorCode.BAD_CALL,
         "There is no step '" + stepName + "'." + Spelling.hint(stepName, names));

@@ -59,6 +59,15 @@ public final class Builder {
     }
   }
 
+  /** Runs a cuboid layer, and every later one that the run's build has. */
+  public void layersFrom(Step first, BuildRequest request, BuildListener listener)
+      throws IOException {
+    step(first, request, listener);
+    for (Step later : new StepRunner(site, request, listener).layersAfter(first)) {
+      step(later, request, listener);
+    }
+  }
+
   private StepResult run(Step step, BuildRequest request, StepRunner runner, BuildListener listener)
       throws IOException {
     List<Step> plan = plan(request);

@@ -20,6 +20,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -91,6 +92,16 @@ final class StepRunner {
   private static boolean isAboutSource(Exception failure) {
     return failure instanceof CubelineException explained
         && explained.code() == ErrorCode.SOURCE_NOT_READY;
+  }
+
+  /** The layers after this one in the plan of the run's build, which has its own definition. */
+  List<Step> layersAfter(Step layer) throws IOException {
+    Build build = build();
+    if (!build.isOpen()) {
+      return List.of();
+    }
+    int layers = catalog.model(build.definition()).lattice().layers().size();
+    return IntStream.rangeClosed(layer.layer() + 1, layers).mapToObj(Step::layer).toList();
   }
 
   /** The run's newest build. */

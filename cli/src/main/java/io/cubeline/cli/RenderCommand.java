@@ -1,0 +1,72 @@
+package io.cubeline.cli;
+
+import io.cubeline.core.definition.Project;
+import io.cubeline.core.error.CubelineException;
+import io.cubeline.core.error.ErrorCode;
+import io.cubeline.templates.RenderedFile;
+import io.cubeline.templates.Scheduler;
+import io.cubeline.templates.Templates;
+import io.cubeline.templates.Workflow;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "render",
+    description = "Write a cube's build as a scheduler's DAG. It needs no server and no secret.",
+    customSynopsis = "cubeline render airflow CUBE --out DIR [OPTIONS]",
+    footer = {
+      "%nExample:",
+      "  cubeline --target prod render airflow sales --out dags",
+      "  cubeline --target prod render airflow sales --out dags --check"
+    })
+final class RenderCommand implements Subcommand {
+  @Parameters(index = "0", paramLabel = "SCHEDULER", description = "The scheduler: airflow.")
+  private String schedulerName = "";
+
+  @Parameters(index = "1", paramLabel = "CUBE", description = "The cube's name.")
+  private String cubeName = "";
+
+  @Option(names = "--out", required = true, paramLabel = "DIR", description = "Where to write.")
+  private Path out = Path.of("");
+
+  @Option(names = "--check", description = "Write nothing, and exit 2 if a file is out of date.")
+  private boolean check;
+
+  @Option(
+      names = "--templates",
+      paramLabel = "DIR",
+      description = "A folder of templates to use instead of the built-in ones.")
+  private @Nullable Path templates;
+
+  @Override
+  public int run(CubelineCommand cubeline) throws IOException {
+    Scheduler scheduler = Scheduler.named(schedulerName);
+    Project project = cubeline.project();
+    Workflow workflow =
+        Workflow.of(project, cubeName, cubeline.targetName(), cubeline.servesFromHBase(project));
+    Path folder = cubeline.folder().resolve(out).normalize();
+    Templates chosen =
+        templates == null ? Templates.BUILT_IN : Templates.in(cubeline.folder().resolve(templates));
+    for (RenderedFile file : scheduler.render(workflow, folder, chosen)) {
+      String shown = cubeline.shown(file.path());
+      if (file.isCurrent()) {
+        cubeline.out().say(shown + " is up to date.");
+      } else if (check) {
+        throw new CubelineException(
+            ErrorCode.BAD_DEFINITION,
+            shown
+                + (Files.exists(file.path()) ? " is out of date." : " is missing.")
+                + " Run the same command without --check, and commit the result.");
+      } else {
+        file.write();
+        cubeline.out().say("Wrote " + shown);
+      }
+    }
+    return 0;
+  }
+}

@@ -1,0 +1,278 @@
+package io.cubeline.cli.airflow;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Splitter;
+import com.google.common.io.Resources;
+import io.cubeline.cli.CommandRun;
+import io.cubeline.sandbox.Sandbox;
+import java.io.File;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIf;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Rendered files in a real Airflow, which a temporary sandbox installs and runs. */
+@EnabledIf(value = "isEnabled", disabledReason = AirflowIT.SKIPPED)
+class AirflowIT {
+  static final String SKIPPED = "To run AirflowIT, install micromamba and put it on the PATH.";
+
+  private static final String AWKWARD = "a b'\"$HOME {{ ds }} &";
+  private static final String DAG = "/dags/cubeline_shop_sales_local";
+  private static final String CUBE =
+      "{fact: sales, partition: dt, dimensions: [dt, city], measures: [sum(n)], %s}";
+
+  /** Stands in for the launcher, and fails a step once if a file says with which status. */
+  private static final String FAULTY_LAUNCHER =
+      """
+      fault=$1/fail-$8 lib=$2
+      shift 2
+      if [ -f "$fault" ]; then
+        status=$(cat "$fault") && rm "$fault"
+        echo "error: A planted fault." >&2
+        exit "$status"
+      fi
+      . "$lib/src/main/dist/lib/launch.sh"
+      use_utf8
+      find_java
+      CUBELINE_CDS=off CUBELINE_OPTS=-XX:TieredStopAtLevel=1
+      launch "$lib/target" "$@"
+      """;
+
+  @TempDir static Path temporary;
+  private static Sandbox sandbox;
+  private static TestAirflow airflow;
+
+  /** In CI it always runs, and so fails without micromamba. */
+  static boolean isEnabled() {
+    boolean enabled =
+        "true".equals(System.getenv("CI"))
+            || Splitter.on(File.pathSeparator)
+                .splitToStream(System.getenv("PATH"))
+                .anyMatch(folder -> Files.isExecutable(Path.of(folder, "micromamba")));
+    if (!enabled) {
+      // Maven prints no reason for a skip, and sends System.err to a file.
+      new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8).println(SKIPPED);
+    }
+    return enabled;
+  }
+
+  @BeforeAll
+  static void startAirflow() throws Exception {
+    sandbox = Sandbox.in(temporary.resolve("sandbox"));
+    Map<String, String> variables = Map.of(Sandbox.VARIABLE, sandbox.folder().toString());
+    assertThat(
+            CommandRun.in(temporary, variables, "", "sandbox", "start", "airflow")
+                .succeeded()
+                .out())
+        .contains("http://127.0.0.1:");
+    airflow = new TestAirflow(sandbox);
+  }
+
+  @AfterAll
+  static void stopAirflow() throws IOException {
+    sandbox.stop(message -> {});
+    assertThat(sandbox.endpoints()).isEmpty();
+  }
+
+  @Test
+  void everyKindOfRunBuildsItsDayAroundBothClockChanges(@TempDir Path folder) throws Exception {
+    Path dags = Files.createDirectories(folder.resolve("dags"));
+    // In New York 02:00 is skipped on the first date, and 01:30 comes twice on the second.
+    List<String> changes = List.of("2024-03-10", "2024-11-03");
+    List<String> schedules = List.of("0 2 * * *", "30 1 * * *", "0 0 * * *", "59 23 * * *");
+    Map<String, Integer> lags = new HashMap<>();
+    for (String zone : List.of("Asia/Shanghai", "America/New_York", "-03:30")) {
+      write(folder, "cubeline.yaml", "{name: days, timezone: '" + zone + "'}");
+      for (String schedule : schedules) {
+        int lag = lags.size() % 3;
+        String cube = "c" + lags.size();
+        String keys = "start: 2024-01-01, schedule: '" + schedule + "', lag_days: " + lag;
+        write(folder, "cubes/" + cube + ".yaml", String.format(Locale.ROOT, CUBE, keys));
+        render(folder, cube, dags);
+        lags.put("cubeline_days_" + cube + "_local", lag);
+      }
+    }
+    write(folder, "cubeline.yaml", "scheduler: {owner: " + quoted(AWKWARD + "\\\n.") + "}");
+    write(
+        folder,
+        "cubes/whole.yaml",
+        "{fact: t, dimensions: [a], measures: [count(*)], schedule: none}");
+    render(folder, "whole", dags);
+    for (String example : List.of("cubeline_video_events_local.py", "video_pipeline.py")) {
+      Files.copy(Path.of("../examples/video/dags", example), dags.resolve(example));
+    }
+
+    JsonNode report = imported(folder, dags, changes);
+
+    assertThat(report.get("errors")).isEmpty();
+    for (Map.Entry<String, Integer> entry : lags.entrySet()) {
+      JsonNode dag = report.get("dags").get(entry.getKey());
+      assertThat(dag.get("first").asText()).as(entry.getKey()).isEqualTo("2024-01-01");
+      for (String date : changes) {
+        assertDays(entry.getKey(), dag.get(date), LocalDate.parse(date), entry.getValue());
+      }
+    }
+    assertThat(report.at("/dags/cubeline_whole_local/owners/0").asText())
+        .isEqualTo(AWKWARD + "\\\n.");
+    JsonNode after = report.at("/dags/video_pipeline/after");
+    assertThat(after.at("/build-events.ready/0").asText()).isEqualTo("export-events");
+    assertThat(after.at("/refresh-reports/0").asText()).isEqualTo("build-events.cleanup");
+  }
+
+  @Test
+  void theSchedulerRetriesFailsResumesAndPublishes() throws Exception {
+    Path project = shop();
+    Path dags = sandbox.airflow().dags();
+    render(project, "sales", dags);
+    // From here on the cube has a layer more than the DAG has tasks for.
+    write(
+        project,
+        "cubes/sales.yaml",
+        String.format(Locale.ROOT, CUBE, "").replace("city", "city, n"));
+    write(temporary, "fail-prepare", "75");
+    write(temporary, "fail-flat-table", "1");
+    write(temporary, "fail-base-cuboid", "2");
+    airflow.await("/dags", reply -> reply.get("total_entries").asInt() == 1);
+
+    airflow.send("PATCH", DAG + "?update_mask=is_paused", Map.of("is_paused", false));
+    Map<String, Object> trigger = new HashMap<>();
+    trigger.put("dag_run_id", "first");
+    trigger.put("logical_date", null);
+    trigger.put("conf", Map.of("day", "2024-03-01"));
+    airflow.send("POST", DAG + "/dagRuns", trigger);
+
+    assertThat(endOfRun()).isEqualTo("failed");
+    assertThat(tries()).containsEntry("prepare", 2).containsEntry("flat-table", 2);
+    assertThat(tries()).containsEntry("base-cuboid", 1).containsEntry("publish", 0);
+    assertThat(log("base-cuboid")).contains("Cubeline exited with 2. error: A planted fault.");
+    assertThat(temporary.resolve("failures")).hasContent("base-cuboid");
+
+    airflow.send(
+        "POST",
+        DAG + "/clearTaskInstances",
+        Map.of(
+            "dry_run", false, "dag_run_id", "first", "only_failed", true, "reset_dag_runs", true));
+
+    assertThat(endOfRun()).isEqualTo("success");
+    assertThat(tries()).containsEntry("uhc-dictionary", 1).containsEntry("base-cuboid", 2);
+    assertThat(log("cuboid-layers.cuboid-layer-1")).contains("Builder: cuboid-layer-2 ended");
+    String sql = "SELECT city, sum(n) AS n FROM sales GROUP BY city ORDER BY city";
+    assertThat(CommandRun.in(project, "query", sql, "--format", "json").json().get("rows"))
+        .hasToString("[[\"Oslo\",2],[\"Rome\",5]]");
+    JsonNode events = airflow.get("/assets/events").get("asset_events");
+    assertThat(events).hasSize(1);
+    assertThat(events.at("/0/uri").asText()).isEqualTo("cubeline://shop/sales/local");
+    assertThat(events.at("/0/extra/day").asText()).isEqualTo("2024-03-01");
+
+    // Unpausing also started the latest scheduled run, whose day has no rows.
+    airflow.await(
+        DAG + "/dagRuns/~/taskInstances?state=up_for_reschedule",
+        reply -> reply.at("/task_instances/0/dag_run_id").asText().startsWith("scheduled__"));
+  }
+
+  private static Path shop() throws IOException {
+    Path project = temporary.resolve(AWKWARD);
+    write(temporary, "launcher.sh", FAULTY_LAUNCHER);
+    List<String> command =
+        List.of(
+            "sh",
+            temporary.resolve("launcher.sh").toString(),
+            temporary.toString(),
+            Path.of("").toAbsolutePath().toString());
+    write(
+        project,
+        "cubeline.yaml",
+        "{name: shop, timezone: Asia/Shanghai, tables: {sales: {path: sales.csv}}, scheduler:"
+            + " {retry_delay: 1s, ready_interval: 1h, airflow: {on_failure: alerts.note}, command: "
+            + quoted(command)
+            + "}}");
+    write(project, "cubes/sales.yaml", String.format(Locale.ROOT, CUBE, ""));
+    write(
+        project,
+        "sales.csv",
+        "dt,city,n\n2024-03-01,Rome,1\n2024-03-01,Oslo,2\n2024-03-01,Rome,4\n2024-03-02,Oslo,8\n");
+    write(
+        sandbox.airflow().dags(),
+        "alerts.py",
+        "def note(context):\n    with open("
+            + quoted(temporary.resolve("failures").toString())
+            + ", 'a') as file:\n        file.write(context['ti'].task_id)\n");
+    return project;
+  }
+
+  private static void assertDays(String dag, JsonNode runs, LocalDate date, int lag) {
+    for (int i = 0; i < 5; i++) {
+      JsonNode run = runs.get("scheduled").get(i);
+      LocalDate due = date.plusDays(i - 2L);
+      assertThat(run.get("due").asText()).as(dag).isEqualTo(due.toString());
+      assertThat(run.get("day").asText()).as(dag).isEqualTo(due.minusDays(lag).toString());
+    }
+    assertThat(runs.get("manual"))
+        .as(dag)
+        .extracting(JsonNode::asText)
+        .containsOnly(date.minusDays(lag).toString());
+    assertThat(runs.get("asked").asText()).as(dag).isEqualTo("2020-02-29");
+  }
+
+  private static JsonNode imported(Path folder, Path dags, List<String> dates) throws Exception {
+    write(
+        folder,
+        "days.py",
+        Resources.toString(Resources.getResource(AirflowIT.class, "days.py"), UTF_8));
+    String python = sandbox.airflow().installation().python().toString();
+    List<String> command =
+        new ArrayList<>(List.of(python, "days.py", dags.toString(), "days.json"));
+    command.addAll(dates);
+    CommandRun.process(folder, Map.of("AIRFLOW_HOME", folder.resolve("home").toString()), command)
+        .succeeded();
+    return TestAirflow.JSON.readTree(folder.resolve("days.json").toFile());
+  }
+
+  private static String endOfRun() throws Exception {
+    return airflow
+        .await(DAG + "/dagRuns/first", run -> run.get("state").asText().matches("success|failed"))
+        .get("state")
+        .asText();
+  }
+
+  private static Map<String, Integer> tries() throws Exception {
+    Map<String, Integer> tries = new HashMap<>();
+    for (JsonNode task : airflow.get(DAG + "/dagRuns/first/taskInstances").get("task_instances")) {
+      tries.put(task.get("task_id").asText(), task.get("try_number").asInt());
+    }
+    return tries;
+  }
+
+  private static String log(String task) throws Exception {
+    return airflow.get(DAG + "/dagRuns/first/taskInstances/" + task + "/logs/1").toString();
+  }
+
+  private static void render(Path project, String cube, Path dags) {
+    CommandRun.in(project, "render", "airflow", cube, "--out", dags.toString()).succeeded();
+  }
+
+  private static String quoted(Object value) throws IOException {
+    return TestAirflow.JSON.writeValueAsString(value);
+  }
+
+  private static void write(Path folder, String name, String text) throws IOException {
+    Files.createDirectories(folder.resolve(name).getParent());
+    Files.writeString(folder.resolve(name), text);
+  }
+}
