@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>cubeline-templates</artifactId>
-  <description>A cube's steps, written for a scheduler.</description>
+  <description>A cube's steps, written for a scheduler and run there.</description>
 
   <dependencies>
     <dependency>

@@ -225,6 +225,7 @@ with DAG(
     schedule=CronDataIntervalTimetable("0 2 * * *", timezone=ZONE),
     start_date=pendulum.datetime(1970, 1, 1, tz=ZONE),
     catchup=False,
+    is_paused_upon_creation=True,
     max_active_runs=4,
     tags=["cubeline"],
     params={

@@ -2,6 +2,7 @@ package io.cubeline.cli;
 
 import io.cubeline.cli.output.Output;
 import io.cubeline.cli.output.ShellWords;
+import io.cubeline.core.cluster.AirflowServer;
 import io.cubeline.core.cluster.Target;
 import io.cubeline.core.definition.Project;
 import io.cubeline.hbase.SegmentStores;
@@ -11,6 +12,7 @@ import io.cubeline.query.QueryLimits;
 import io.cubeline.sandbox.Sandbox;
 import io.cubeline.sandbox.cluster.SandboxTarget;
 import io.cubeline.steps.Site;
+import io.cubeline.templates.Workflow;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -36,6 +38,8 @@ import picocli.CommandLine.ScopeType;
       BuildCommand.class,
       StepCommand.class,
       RenderCommand.class,
+      DeployCommand.class,
+      TriggerCommand.class,
       StatusCommand.class,
       ReloadCommand.class,
       QueryCommand.class,
@@ -153,6 +157,18 @@ final class CubelineCommand {
     return !name.equalsIgnoreCase(Target.LOCAL)
         && (name.equalsIgnoreCase(Target.SANDBOX)
             || project.targets().unresolved(name).hbase() != null);
+  }
+
+  Workflow workflow(Project project, String cube) {
+    return Workflow.of(project, cube, targetName(), servesFromHBase(project));
+  }
+
+  /** The Airflow of the target in use. Both implied targets have the sandbox's. */
+  AirflowServer airflow(Project project) throws IOException {
+    String name = targetName();
+    return name.equalsIgnoreCase(Target.LOCAL) || name.equalsIgnoreCase(Target.SANDBOX)
+        ? sandbox().airflow().server()
+        : project.targets().airflow(name, environment.variables());
   }
 
   Site site(Project project) throws IOException {

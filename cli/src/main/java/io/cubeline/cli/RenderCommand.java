@@ -1,6 +1,5 @@
 package io.cubeline.cli;
 
-import io.cubeline.core.definition.Project;
 import io.cubeline.core.error.CubelineException;
 import io.cubeline.core.error.ErrorCode;
 import io.cubeline.templates.RenderedFile;
@@ -21,7 +20,7 @@ import picocli.CommandLine.Parameters;
     customSynopsis = "cubeline render airflow CUBE --out DIR [OPTIONS]",
     footer = {
       "%nExample:",
-      "  cubeline --target prod render airflow sales --out dags",
+      "  cubeline render airflow sales --out dags",
       "  cubeline --target prod render airflow sales --out dags --check"
     })
 final class RenderCommand implements Subcommand {
@@ -46,9 +45,7 @@ final class RenderCommand implements Subcommand {
   @Override
   public int run(CubelineCommand cubeline) throws IOException {
     Scheduler scheduler = Scheduler.named(schedulerName);
-    Project project = cubeline.project();
-    Workflow workflow =
-        Workflow.of(project, cubeName, cubeline.targetName(), cubeline.servesFromHBase(project));
+    Workflow workflow = cubeline.workflow(cubeline.project(), cubeName);
     Path folder = cubeline.folder().resolve(out).normalize();
     Templates chosen =
         templates == null ? Templates.BUILT_IN : Templates.in(cubeline.folder().resolve(templates));

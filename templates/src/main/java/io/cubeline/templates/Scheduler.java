@@ -22,7 +22,10 @@ public enum Scheduler {
             () ->
                 new CubelineException(
                     ErrorCode.BAD_CALL,
-                    "Cubeline cannot render for '" + name + "'." + Spelling.hint(name, names)));
+                    "Cubeline has no support for the scheduler '"
+                        + name
+                        + "'."
+                        + Spelling.hint(name, names)));
   }
 
   /** The files as they should be in this folder. The same input gives the same bytes. */

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
+import com.google.common.collect.ObjectArrays;
 import com.google.common.io.Resources;
 import io.cubeline.cli.CommandRun;
 import io.cubeline.sandbox.Sandbox;
@@ -34,6 +35,7 @@ class AirflowIT {
 
   private static final String AWKWARD = "a b'\"$HOME {{ ds }} &";
   private static final String DAG = "/dags/cubeline_shop_sales_local";
+  private static final String RUN = DAG + "/dagRuns/cubeline__2024-03-01";
   private static final String CUBE =
       "{fact: sales, partition: dt, dimensions: [dt, city], measures: [sum(n)], %s}";
 
@@ -138,8 +140,11 @@ class AirflowIT {
   @Test
   void theSchedulerRetriesFailsResumesAndPublishes() throws Exception {
     Path project = shop();
-    Path dags = sandbox.airflow().dags();
-    render(project, "sales", dags);
+    cubeline(project, "trigger", "--date=2024-03-01").failed(2, "deploy");
+    write(project, "broken/airflow.py.vm", "from airflow import DAG\nimport nowhere\n");
+    cubeline(project, "deploy", "--templates=broken").failed(2, "No module named 'nowhere'");
+    assertThat(cubeline(project, "deploy").succeeded().out()).contains("paused until");
+    cubeline(project, "deploy", "--wait-only").succeeded();
     // From here on the cube has a layer more than the DAG has tasks for.
     write(
         project,
@@ -148,28 +153,19 @@ class AirflowIT {
     write(temporary, "fail-prepare", "75");
     write(temporary, "fail-flat-table", "1");
     write(temporary, "fail-base-cuboid", "2");
-    airflow.await("/dags", reply -> reply.get("total_entries").asInt() == 1);
+    cubeline(project, "deploy", "--wait-only", "--max-seconds=0").failed(75, "this version");
 
-    airflow.send("PATCH", DAG + "?update_mask=is_paused", Map.of("is_paused", false));
-    Map<String, Object> trigger = new HashMap<>();
-    trigger.put("dag_run_id", "first");
-    trigger.put("logical_date", null);
-    trigger.put("conf", Map.of("day", "2024-03-01"));
-    airflow.send("POST", DAG + "/dagRuns", trigger);
-
-    assertThat(endOfRun()).isEqualTo("failed");
+    cubeline(project, "trigger", "--date=2024-03-01")
+        .failed(2, "flat-table success", "The task base-cuboid failed. A planted fault.");
     assertThat(tries()).containsEntry("prepare", 2).containsEntry("flat-table", 2);
     assertThat(tries()).containsEntry("base-cuboid", 1).containsEntry("publish", 0);
-    assertThat(log("base-cuboid")).contains("Cubeline exited with 2. error: A planted fault.");
+
     assertThat(temporary.resolve("failures")).hasContent("base-cuboid");
 
-    airflow.send(
-        "POST",
-        DAG + "/clearTaskInstances",
-        Map.of(
-            "dry_run", false, "dag_run_id", "first", "only_failed", true, "reset_dag_runs", true));
+    assertThat(cubeline(project, "trigger", "--date=2024-03-01").succeeded().out())
+        .isEqualTo("2024-03-01: published\n");
 
-    assertThat(endOfRun()).isEqualTo("success");
+    assertThat(airflow.get(DAG).get("is_paused").asBoolean()).isTrue();
     assertThat(tries()).containsEntry("uhc-dictionary", 1).containsEntry("base-cuboid", 2);
     assertThat(log("cuboid-layers.cuboid-layer-1")).contains("Builder: cuboid-layer-2 ended");
     String sql = "SELECT city, sum(n) AS n FROM sales GROUP BY city ORDER BY city";
@@ -184,6 +180,10 @@ class AirflowIT {
     airflow.await(
         DAG + "/dagRuns/~/taskInstances?state=up_for_reschedule",
         reply -> reply.at("/task_instances/0/dag_run_id").asText().startsWith("scheduled__"));
+
+    // A finished day goes again from its first task.
+    write(temporary, "fail-prepare", "2");
+    cubeline(project, "trigger", "--date=2024-03-01").failed(2, "repeating", "task prepare failed");
   }
 
   private static Path shop() throws IOException {
@@ -244,23 +244,22 @@ class AirflowIT {
     return TestAirflow.JSON.readTree(folder.resolve("days.json").toFile());
   }
 
-  private static String endOfRun() throws Exception {
-    return airflow
-        .await(DAG + "/dagRuns/first", run -> run.get("state").asText().matches("success|failed"))
-        .get("state")
-        .asText();
+  private static CommandRun cubeline(Path project, String command, String... options) {
+    String[] words =
+        ObjectArrays.concat(new String[] {command, "airflow", "sales"}, options, String.class);
+    return CommandRun.in(project, Map.of(Sandbox.VARIABLE, sandbox.folder().toString()), "", words);
   }
 
   private static Map<String, Integer> tries() throws Exception {
     Map<String, Integer> tries = new HashMap<>();
-    for (JsonNode task : airflow.get(DAG + "/dagRuns/first/taskInstances").get("task_instances")) {
+    for (JsonNode task : airflow.get(RUN + "/taskInstances").get("task_instances")) {
       tries.put(task.get("task_id").asText(), task.get("try_number").asInt());
     }
     return tries;
   }
 
   private static String log(String task) throws Exception {
-    return airflow.get(DAG + "/dagRuns/first/taskInstances/" + task + "/logs/1").toString();
+    return airflow.get(RUN + "/taskInstances/" + task + "/logs/1").toString();
   }
 
   private static void render(Path project, String cube, Path dags) {

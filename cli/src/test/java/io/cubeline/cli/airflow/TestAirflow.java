@@ -26,18 +26,14 @@ final class TestAirflow {
   private String token = "";
 
   TestAirflow(Sandbox sandbox) throws Exception {
-    address = sandbox.airflow().endpoints().get(0).address();
-    String password = JSON.readTree(sandbox.airflow().passwords().toFile()).get("admin").asText();
+    address = sandbox.airflow().server().url();
+    String password = sandbox.airflow().server().password().reveal();
     JsonNode login = call("POST", "/auth/token", Map.of("username", "admin", "password", password));
     token = login.get("access_token").asText();
   }
 
   JsonNode get(String path) throws Exception {
     return call("GET", "/api/v2" + path, null);
-  }
-
-  JsonNode send(String method, String path, Object body) throws Exception {
-    return call(method, "/api/v2" + path, body);
   }
 
   JsonNode await(String path, Predicate<JsonNode> condition) throws Exception {

@@ -2,6 +2,7 @@ package io.cubeline.core.definition;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.cubeline.core.cluster.AirflowServer;
 import io.cubeline.core.cluster.HBaseSettings;
 import io.cubeline.core.cluster.HadoopSettings;
 import io.cubeline.core.cluster.HiveSettings;
@@ -31,7 +32,12 @@ final class TargetReader {
       shape(
           "a target",
           "prod: {warehouse: hdfs:///user/etl/cubeline, hadoop: {conf: /etc/hadoop/conf}}",
-          "warehouse hadoop hive hbase kerberos scheduler overrides");
+          "warehouse hadoop hive hbase kerberos scheduler airflow overrides");
+  static final Shape AIRFLOW =
+      shape(
+          "a target's 'airflow'",
+          "airflow: {url: \"https://airflow.example.com\", user: etl, password: \"${env:PASSWORD}\"}",
+          "url user password dags");
   static final Shape HADOOP =
       shape(
           "'hadoop'",
@@ -79,6 +85,29 @@ final class TargetReader {
 
   static Target read(Entry entry, ProjectDefinition project, Variables variables) {
     return new TargetReader(project, variables).target(entry);
+  }
+
+  /** Read apart from the rest, so that a worker needs no login to its own scheduler. */
+  static Optional<AirflowServer> airflow(
+      Entry entry, ProjectDefinition project, Variables variables) {
+    TargetReader reader = new TargetReader(project, variables);
+    return new Section(entry.value(), TARGET).optional("airflow").map(reader::airflowServer);
+  }
+
+  private AirflowServer airflowServer(YamlNode node) {
+    Section airflow = new Section(node, AIRFLOW);
+    Written written = airflow.text("url");
+    String url = resolve(written);
+    if (!VARIABLE.matcher(url).find() && !url.matches("https?://[\\w.:\\[\\]-]+(/[\\w./~-]*)?")) {
+      throw written.error(
+          "'url' must be the address of Airflow's web page, with no login in it, as in"
+              + " https://airflow.example.com");
+    }
+    return new AirflowServer(
+        url.replaceFirst("/$", ""),
+        resolve(airflow.text("user")),
+        new Secret(resolve(airflow.text("password"))),
+        file(airflow, "dags"));
   }
 
   private Target target(Entry entry) {

@@ -1,5 +1,6 @@
 package io.cubeline.core.definition;
 
+import io.cubeline.core.cluster.AirflowServer;
 import io.cubeline.core.cluster.Target;
 import io.cubeline.core.definition.YamlNode.Entry;
 import io.cubeline.core.error.CubelineException;
@@ -13,6 +14,9 @@ import java.util.Map;
  * The targets that a project file defines. All are checked, and none is resolved until it is used.
  */
 public final class Targets {
+  private static final TargetReader.Variables AS_WRITTEN =
+      (variable, where) -> "${env:" + variable + "}";
+
   private final ProjectDefinition project;
   private final SchedulerSettings scheduler;
   private final List<Entry> entries;
@@ -23,6 +27,7 @@ public final class Targets {
     this.entries = entries;
     names().forEach(this::unresolved);
     names().forEach(this::scheduler);
+    entries.forEach(entry -> TargetReader.airflow(entry, project, AS_WRITTEN));
   }
 
   /** Without the implied ones. */
@@ -32,26 +37,42 @@ public final class Targets {
 
   /** The target, with each {@code ${env:NAME}} taken from these variables. */
   public Target resolve(String name, Map<String, String> variables) {
-    return TargetReader.read(
-        entry(name),
-        project,
-        (variable, where) -> {
-          String value = variables.get(variable);
-          if (value == null) {
-            throw where.error(
-                "The target '"
-                    + name
-                    + "' needs the environment variable "
-                    + variable
-                    + ", which is not set. Export it.");
-          }
-          return value;
-        });
+    return TargetReader.read(entry(name), project, from(variables, name));
+  }
+
+  /** The target's Airflow, with each {@code ${env:NAME}} taken from these variables. */
+  public AirflowServer airflow(String name, Map<String, String> variables) {
+    Entry entry = entry(name);
+    return TargetReader.airflow(entry, project, from(variables, name))
+        .orElseThrow(
+            () ->
+                entry
+                    .key()
+                    .error(
+                        "The target '"
+                            + name
+                            + "' names no Airflow. Add one, as in "
+                            + TargetReader.AIRFLOW.example()));
+  }
+
+  private static TargetReader.Variables from(Map<String, String> variables, String target) {
+    return (variable, where) -> {
+      String value = variables.get(variable);
+      if (value == null) {
+        throw where.error(
+            "The target '"
+                + target
+                + "' needs the environment variable "
+                + variable
+                + ", which is not set. Export it.");
+      }
+      return value;
+    };
   }
 
   /** The target as it is written, for commands that connect to nothing and so need no secret. */
   public Target unresolved(String name) {
-    return TargetReader.read(entry(name), project, (variable, where) -> "${env:" + variable + "}");
+    return TargetReader.read(entry(name), project, AS_WRITTEN);
   }
 
   /**

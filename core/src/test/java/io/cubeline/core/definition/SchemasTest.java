@@ -34,6 +34,7 @@ class SchemasTest {
     assertKeys(schema("project").at("/definitions/table"), ProjectReader.TABLE);
     assertKeys(schema("project").at("/definitions/scheduler"), SchedulerReader.SCHEDULER);
     assertKeys(schema("project").at("/definitions/airflow"), SchedulerReader.AIRFLOW);
+    assertKeys(schema("project").at("/definitions/airflow_server"), TargetReader.AIRFLOW);
     assertKeys(schema("cube"), CubeReader.CUBE);
     assertKeys(schema("cube").at("/definitions/join"), CubeReader.JOIN);
     assertKeys(schema("cube").at("/definitions/group"), GroupReader.GROUP);
@@ -74,6 +75,8 @@ class SchemasTest {
           project | false | scheduler: {pool: a}
           project | false | scheduler: {airflow: {on_failure: "a.b; c"}}
           project | false | targets: {p: {warehouse: /w, scheduler: {retries: 101}}}
+          project | true  | targets: {p: {warehouse: /w, airflow: {url: "http://a", user: u, password: p}}}
+          project | false | targets: {p: {warehouse: /w, airflow: {url: "http://a"}}}
           project | false | name: a b
           project | false | targets: {prod: {}}
           project | false | tables: {t: {format: csv}}

@@ -1,5 +1,10 @@
 package io.cubeline.sandbox.airflow;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.cubeline.core.cluster.AirflowServer;
+import io.cubeline.core.cluster.Secret;
+import io.cubeline.core.error.CubelineException;
+import io.cubeline.core.error.ErrorCode;
 import io.cubeline.sandbox.boot.AirflowMain;
 import io.cubeline.sandbox.service.BootJar;
 import io.cubeline.sandbox.service.Endpoint;
@@ -48,8 +53,21 @@ public final class AirflowService implements Service {
   }
 
   /** Airflow makes up the password of its user {@code admin}, and keeps it here as JSON. */
-  public Path passwords() {
+  private Path passwords() {
     return folder.resolve("passwords.json");
+  }
+
+  /** The running server. It is an error, with exit status 75, if there is none. */
+  public AirflowServer server() throws IOException {
+    if (!jvm.isReady()) {
+      throw new CubelineException(
+          ErrorCode.UNAVAILABLE,
+          "The sandbox in "
+              + sandbox
+              + " has no running Airflow. Start it with 'cubeline sandbox start airflow'.");
+    }
+    String password = new ObjectMapper().readTree(passwords().toFile()).path("admin").asText();
+    return new AirflowServer(address(ports()), "admin", new Secret(password), dags());
   }
 
   @Override
