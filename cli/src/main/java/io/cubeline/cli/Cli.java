@@ -15,13 +15,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
-import picocli.CommandLine;
+import org.apache.hadoop.util.ShutdownHookManager;
 import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.TypeConversionException;
 import picocli.CommandLine.UnmatchedArgumentException;
+import picocli.CommandLine;
 
 /** Parses a command line, runs its command, and turns a failure into a message and a status. */
 final class Cli {
@@ -122,6 +123,11 @@ final class Cli {
   }
 
   private static int report(Throwable failure, Output err) {
+    // Hadoop closes its file systems under a running command, whose failure then says nothing.
+    if (failure instanceof IOException && ShutdownHookManager.get().isShutdownInProgress()) {
+      err.say("error: Stopped by a signal.");
+      return FAILED;
+    }
     for (Throwable cause : Throwables.getCausalChain(failure)) {
       if (cause instanceof OutOfMemoryError) {
         err.say("error: Java ran out of memory. Give it more, as in CUBELINE_OPTS=-Xmx8g");
