@@ -51,6 +51,8 @@ public final class Metastore implements Closeable {
     Configuration configuration = new Configuration(hadoop);
     if (settings.conf() != null) {
       SiteFiles.add(configuration, "hive.conf", settings.conf(), "hive-site.xml");
+      // HCatalog lays Hive's defaults over every file, and spares only what has been set.
+      configuration.getValByRegex("^(hive|metastore)\\.").forEach(configuration::set);
     }
     String uris =
         requireNonNullElse(
