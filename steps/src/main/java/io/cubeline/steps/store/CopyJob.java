@@ -45,7 +45,7 @@ public final class CopyJob {
     }
     int mostTasks = Math.min(MOST_TASKS, jobs.tuning().slots());
     int tasks = Math.max(1, Math.min(mostTasks, missing.size() / FILES_PER_TASK));
-    DistCpOptions options =
+    DistCpOptions.Builder options =
         new DistCpOptions.Builder(List.copyOf(families), folder)
             // The default strategy makes more tasks than it is asked for, which would send too
             // much.
@@ -54,8 +54,7 @@ public final class CopyJob {
             .withMapBandwidth((float) staging.bandwidthMegabytes() / tasks)
             // A file's checksum depends on both, and the clusters' defaults may differ.
             .preserve(FileAttribute.BLOCKSIZE)
-            .preserve(FileAttribute.CHECKSUMTYPE)
-            .build();
+            .preserve(FileAttribute.CHECKSUMTYPE);
 
     // A task would take minutes to find that it cannot write, and would not say why.
     staging.checkWritable();
@@ -69,7 +68,9 @@ public final class CopyJob {
             settings.setBoolean(MRJobConfig.MAPREDUCE_JOB_CLASSLOADER, false);
 
             settings.setInt(DistCpConstants.CONF_LABEL_MIN_RECORDS_PER_CHUNK, 1);
-            return submit(settings, options);
+            // DistCp writes its options over the properties, so this one must become an option.
+            boolean skipCrc = settings.getBoolean(DistCpConstants.CONF_LABEL_SKIP_CRC, false);
+            return submit(settings, options.withSkipCRC(skipCrc).build());
           });
     } catch (IOException | CubelineException e) {
       // If the other side has gone down meanwhile, that is the failure to report.
