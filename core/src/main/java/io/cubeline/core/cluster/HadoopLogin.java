@@ -30,6 +30,8 @@ public final class HadoopLogin {
     if (!secure) {
       return;
     }
+    // Tasks look tokens up by host name or by address, as the cluster's settings say.
+    SecurityUtil.setConfiguration(configuration);
     // A build may outlast its first ticket.
     configuration.setBoolean(
         CommonConfigurationKeysPublic.HADOOP_KERBEROS_KEYTAB_LOGIN_AUTORENEWAL_ENABLED, true);
