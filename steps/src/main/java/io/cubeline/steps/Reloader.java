@@ -1,7 +1,5 @@
 package io.cubeline.steps;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.base.Stopwatch;
 import io.cubeline.core.catalog.Build;
 import io.cubeline.core.catalog.Catalog;
@@ -28,6 +26,7 @@ import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import static java.util.Objects.requireNonNull;
 
 /** Fills a target's HBase from the warehouse's HFiles, with those of a cube's segments it lacks. */
 public final class Reloader {
@@ -136,7 +135,7 @@ public final class Reloader {
     Path work = folder.work(name);
     JobRunner jobs =
         site.jobs(
-            cube + "/" + build.id() + "/reload",
+            cube + "/" + build.id() + "/reload/" + site.target().name(),
             site.target().overrides().hadoop(cube, Step.of(Step.Kind.COPY_HFILES)),
             work,
             listener);

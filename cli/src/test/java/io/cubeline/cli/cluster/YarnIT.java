@@ -1,9 +1,5 @@
 package io.cubeline.cli.cluster;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import com.google.common.hash.Hashing;
 import io.cubeline.cli.CommandRun;
 import io.cubeline.cli.StepMain;
@@ -28,6 +24,9 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
 
 /**
  * Jobs in containers. All targets share one warehouse, so that only the step under test need wait
@@ -57,7 +56,7 @@ class YarnIT {
           yarn: {CLUSTER}}
           lost: {CLUSTER, queue: nowhere}}
           huge: {CLUSTER, properties: {mapreduce.reduce.memory.mb: 900000}}}
-          down: {warehouse: "hdfs://127.0.0.1:1/cubeline"}
+          down: {warehouse: "hdfs://127.0.0.1:1/cubeline", hadoop: {properties: {ipc.client.connect.max.retries: 0}}}
           flaky: {CLUSTER}, overrides: [{step: base-cuboid, hadoop: FAIL_ONCE}]}
           stuck: {CLUSTER}, overrides: [{cube: sales, hadoop: HANG}]}
         """
@@ -117,7 +116,7 @@ class YarnIT {
         .contains("warehouse: ok", "yarn: ok, 1 node", "job: ok, a container ran a task");
     run("lost", "validate").failed(2, "'hadoop.queue'", "'nowhere'");
     run("huge", "validate").failed(2, "900000 MB", "task_memory");
-    run("down", "validate", "sales").failed(75, "127.0.0.1:1", "Try again");
+    run("down", "validate", "sales").failed(75, "Connection refused", "Try again");
   }
 
   private void here(String... steps) {

@@ -1,9 +1,9 @@
 package io.cubeline.steps.store;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import io.cubeline.core.error.CubelineException;
+import io.cubeline.core.error.ErrorCode;
 import io.cubeline.core.key.KeyLayout;
 import io.cubeline.core.lattice.Cuboid;
 import io.cubeline.core.segment.CuboidStore;
@@ -12,9 +12,11 @@ import io.cubeline.steps.audit.Totals;
 import io.cubeline.steps.cuboid.CubeShape;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -23,10 +25,14 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.DoubleConsumer;
 import java.util.stream.IntStream;
+import static java.util.Objects.requireNonNull;
 
 /** Takes the totals of stored cuboids, reading them as a query would. */
 public final class ReadBack {
   private static final int THREADS = 8;
+
+  /** Long enough for a region to move, which would otherwise cost the whole load. */
+  private static final List<Duration> PAUSES = List.of(Duration.ofSeconds(5), Duration.ofSeconds(25));
 
   private ReadBack() {}
 
@@ -46,7 +52,7 @@ public final class ReadBack {
     try {
       List<Future<Totals>> reads =
           shards.stream()
-              .map(shard -> threads.submit(() -> ofShard(store, shape, shard, wanted::get)))
+              .map(shard -> threads.submit(() -> patiently(() -> ofShard(store, shape, shard, wanted::get), PAUSES)))
               .toList();
       Map<Long, Totals> totals = new TreeMap<>();
       for (int i = 0; i < reads.size(); i++) {
@@ -64,6 +70,21 @@ public final class ReadBack {
       wanted.set(false);
       threads.shutdownNow();
     }
+  }
+
+  /** Reads again after each pause, for as long as the store is unavailable. */
+  static <T> T patiently(Callable<T> read, List<Duration> pauses) throws Exception {
+    for (Duration pause : pauses) {
+      try {
+        return read.call();
+      } catch (CubelineException e) {
+        if (e.code() != ErrorCode.UNAVAILABLE) {
+          throw e;
+        }
+        Thread.sleep(pause.toMillis());
+      }
+    }
+    return read.call();
   }
 
   /**
