@@ -19,6 +19,8 @@ final class Clusters {
   /** Long enough for a ResourceManager to fail over. After that the scheduler's retry is better. */
   private static final Duration RESOURCE_MANAGER_WAIT = Duration.ofMinutes(1);
 
+  private static final String CLOSE_RETRY = "dfs.client.block.write.locateFollowingBlock.";
+
   private Clusters() {}
 
   static Configuration configuration(Target target) {
@@ -26,6 +28,7 @@ final class Clusters {
     if (hadoop.equals(HadoopSettings.IN_PROCESS)) {
       Configuration configuration = LocalDisk.configuration();
       configuration.set(MRConfig.FRAMEWORK_NAME, MRConfig.LOCAL_FRAMEWORK_NAME);
+      shortenCloses(configuration);
       return configuration;
     }
     Configuration configuration = LocalDisk.usedBy(new JobConf());
@@ -42,6 +45,7 @@ final class Clusters {
     configuration.setLong(
         YarnConfiguration.RESOURCEMANAGER_CONNECT_MAX_WAIT_MS, RESOURCE_MANAGER_WAIT.toMillis());
     configuration.setLong(YarnConfiguration.RESOURCEMANAGER_CONNECT_RETRY_INTERVAL_MS, 2000);
+    shortenCloses(configuration);
     configuration.set(ParquetFile.CHECKSUM_MODE_KEY, ParquetFile.CHECKSUM_MODE);
     hadoop.properties().forEach(configuration::set);
     if (hadoop.queue() != null && !Yarn.isNamedBy(configuration)) {
@@ -53,5 +57,14 @@ final class Clusters {
               + " this machine. Put the cluster's mapred-site.xml in its 'hadoop.conf'.");
     }
     return configuration;
+  }
+
+  /**
+   * Closing a small file often outruns its DataNode's report, and HDFS then sleeps for 400 ms. These
+   * doubling pauses start shorter, and add up to more than its own.
+   */
+  private static void shortenCloses(Configuration configuration) {
+    configuration.setInt(CLOSE_RETRY + "initial.delay.ms", 10);
+    configuration.setInt(CLOSE_RETRY + "retries", 12);
   }
 }

@@ -40,6 +40,7 @@ import org.apache.hadoop.hbase.io.hfile.HFile;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -121,6 +122,7 @@ class HBaseLoadIT {
   }
 
   @Test
+  @Tag("long")
   void ofRacingLoadsAndReloadsOneTableIsLeft() throws Exception {
     project.steps("prepare", "copy-hfiles");
     race(() -> project.step("bulkload"));
@@ -206,6 +208,7 @@ class HBaseLoadIT {
   }
 
   @Test
+  @Tag("long")
   void aDamagedSegmentDoesNotKeepTheOthersFromBeingReloaded() throws IOException {
     project.target.remove("hbase");
     project.build("2024-03-01");

@@ -25,6 +25,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -64,6 +65,7 @@ class HiveDictionaryIT {
   }
 
   @Test
+  @Tag("long")
   void numbersInBucketsAndSpreadsHotValues() throws IOException {
     ParquetFiles first = hive.flatten(cube, DayRange.of(FIRST)).rows();
     ParquetFiles second = hive.flatten(cube, DayRange.of(FIRST.plusDays(1))).rows();

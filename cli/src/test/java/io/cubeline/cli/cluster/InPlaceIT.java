@@ -10,6 +10,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -122,6 +123,7 @@ class InPlaceIT {
   }
 
   @Test
+  @Tag("long")
   void aTargetCanLeaveAllReadingToHive() throws IOException {
     project.text("whole", "s string, seen timestamp", "");
     project.put("whole/rows", "a,2024-03-10 02:30:00.123456789\n");

@@ -29,6 +29,7 @@ import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -93,6 +94,7 @@ class SandboxIT {
   }
 
   @Test
+  @Tag("long")
   void stopEndsEveryProcessAndKeepsTheData() throws Exception {
     assumeTrue(sandbox.isTemporary(), "others may be using this sandbox");
     String name = TestSandbox.uniqueName("kept");

@@ -2,6 +2,8 @@ package io.cubeline.dictionary.segment;
 
 import io.cubeline.core.bytes.ByteStrings;
 import it.unimi.dsi.fastutil.ints.IntArrays;
+import it.unimi.dsi.fastutil.longs.LongArrays;
+import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /** Distinct byte strings, numbered in the order in which they were first added. */
@@ -44,9 +46,40 @@ final class ValueSet {
 
   /** The values' numbers, in the order of the values. */
   int[] sorted() {
-    int[] order = IntStream.range(0, size()).toArray();
-    IntArrays.quickSort(order, (left, right) -> values.compare(left, values, right));
+    int shared = size() == 0 ? 0 : values.length(0);
+    for (int i = 1; i < size() && shared > 0; i++) {
+      shared = Math.min(shared, values.sharedPrefix(0, values, i));
+    }
+    // Most of the order is in the first bytes that differ, and those sort without a cache miss.
+    long[] heads = new long[size()];
+    long[] numbers = new long[size()];
+    for (int i = 0; i < heads.length; i++) {
+      heads[i] = head(i, shared);
+      numbers[i] = i;
+    }
+    LongArrays.radixSort(heads, numbers);
+    int[] order = Arrays.stream(numbers).mapToInt(number -> (int) number).toArray();
+    for (int from = 0, to = 1; from < order.length; from = to++) {
+      while (to < order.length && heads[to] == heads[from]) {
+        to++;
+      }
+      if (to - from > 1) {
+        IntArrays.quickSort(order, from, to, (left, right) -> values.compare(left, values, right));
+      }
+    }
     return order;
+  }
+
+  /** Eight bytes of a value, padded with zeros, as a signed number in their unsigned order. */
+  private long head(int index, int skipped) {
+    byte[] bytes = values.array();
+    int start = values.start(index);
+    int length = values.length(index);
+    long head = 0;
+    for (int at = skipped; at < skipped + Long.BYTES; at++) {
+      head = head << 8 | (at < length ? bytes[start + at] & 0xFF : 0);
+    }
+    return head ^ Long.MIN_VALUE;
   }
 
   private void grow() {
