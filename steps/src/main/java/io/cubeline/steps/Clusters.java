@@ -60,8 +60,8 @@ final class Clusters {
   }
 
   /**
-   * Closing a small file often outruns its DataNode's report, and HDFS then sleeps for 400 ms. These
-   * doubling pauses start shorter, and add up to more than its own.
+   * Closing a small file often outruns its DataNode's report, and HDFS then sleeps for 400 ms.
+   * These doubling pauses start shorter, and add up to more than its own.
    */
   private static void shortenCloses(Configuration configuration) {
     configuration.setInt(CLOSE_RETRY + "initial.delay.ms", 10);

@@ -1,5 +1,7 @@
 package io.cubeline.steps;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Stopwatch;
 import io.cubeline.core.catalog.Build;
 import io.cubeline.core.catalog.Catalog;
@@ -26,7 +28,6 @@ import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import static java.util.Objects.requireNonNull;
 
 /** Fills a target's HBase from the warehouse's HFiles, with those of a cube's segments it lacks. */
 public final class Reloader {

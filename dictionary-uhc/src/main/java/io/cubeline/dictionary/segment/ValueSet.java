@@ -4,7 +4,6 @@ import io.cubeline.core.bytes.ByteStrings;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import it.unimi.dsi.fastutil.longs.LongArrays;
 import java.util.Arrays;
-import java.util.stream.IntStream;
 
 /** Distinct byte strings, numbered in the order in which they were first added. */
 final class ValueSet {

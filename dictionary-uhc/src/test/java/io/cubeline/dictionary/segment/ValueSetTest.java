@@ -1,11 +1,12 @@
 package io.cubeline.dictionary.segment;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.cubeline.core.bytes.ByteStrings;
 import java.util.Arrays;
 import java.util.Random;
 import java.util.TreeSet;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class ValueSetTest {
   @Test

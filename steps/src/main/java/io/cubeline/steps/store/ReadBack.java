@@ -1,5 +1,7 @@
 package io.cubeline.steps.store;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.cubeline.core.error.CubelineException;
@@ -25,14 +27,14 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.DoubleConsumer;
 import java.util.stream.IntStream;
-import static java.util.Objects.requireNonNull;
 
 /** Takes the totals of stored cuboids, reading them as a query would. */
 public final class ReadBack {
   private static final int THREADS = 8;
 
   /** Long enough for a region to move, which would otherwise cost the whole load. */
-  private static final List<Duration> PAUSES = List.of(Duration.ofSeconds(5), Duration.ofSeconds(25));
+  private static final List<Duration> PAUSES =
+      List.of(Duration.ofSeconds(5), Duration.ofSeconds(25));
 
   private ReadBack() {}
 
@@ -52,7 +54,10 @@ public final class ReadBack {
     try {
       List<Future<Totals>> reads =
           shards.stream()
-              .map(shard -> threads.submit(() -> patiently(() -> ofShard(store, shape, shard, wanted::get), PAUSES)))
+              .map(
+                  shard ->
+                      threads.submit(
+                          () -> patiently(() -> ofShard(store, shape, shard, wanted::get), PAUSES)))
               .toList();
       Map<Long, Totals> totals = new TreeMap<>();
       for (int i = 0; i < reads.size(); i++) {

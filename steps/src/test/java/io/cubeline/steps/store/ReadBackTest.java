@@ -1,5 +1,8 @@
 package io.cubeline.steps.store;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.cubeline.core.error.CubelineException;
 import io.cubeline.core.error.ErrorCode;
 import java.time.Duration;
@@ -7,8 +10,6 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class ReadBackTest {
   private static final List<Duration> TWO_PAUSES = List.of(Duration.ZERO, Duration.ZERO);
