@@ -30,7 +30,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Steps that are repeated, raced, run out of turn or given damaged files. */
-class RerunsTest {
+class RerunsIT {
   private static final LocalDate FIRST = LocalDate.of(2024, 3, 1);
   private static final DayRange DAY = DayRange.of(FIRST);
   private static final DayRange TWO_DAYS = new DayRange(FIRST, FIRST.plusDays(1));

@@ -27,7 +27,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Every row of every stored cuboid, against plain maps over the source rows. */
-class CuboidsTest {
+class CuboidsIT {
   private static final DayRange DAY = DayRange.of(LocalDate.of(2024, 3, 1));
   private static final String COLUMNS =
       "{dt: date, a: string, b: int, c: bigint, d: bigint, e: bigint, f: bigint, g: string,"
@@ -97,7 +97,7 @@ class CuboidsTest {
       project.write(
           "data/1.csv",
           rows.stream()
-              .map(CuboidsTest::csv)
+              .map(CuboidsIT::csv)
               .collect(joining("", "dt,a,b,c,d,e,f,g,n,wide,x,who\n", "")));
       project.tune(tuning);
       LiveSegment live = project.build(DAY);
@@ -110,7 +110,7 @@ class CuboidsTest {
                 .collect(
                     Collectors.groupingBy(
                         row -> cuboid.select(row.dimensions),
-                        Collectors.collectingAndThen(Collectors.toList(), CuboidsTest::measures)));
+                        Collectors.collectingAndThen(Collectors.toList(), CuboidsIT::measures)));
         assertThat(project.read(live, cuboid)).as("cuboid %s", cuboid).isEqualTo(expected);
       }
       return project.catalog.segment(live);
