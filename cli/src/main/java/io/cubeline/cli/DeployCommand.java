@@ -14,8 +14,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -45,11 +45,7 @@ final class DeployCommand implements Subcommand {
       description = "How long to wait. Default: 600.")
   private int maxSeconds = 600;
 
-  @Option(
-      names = "--templates",
-      paramLabel = "DIR",
-      description = "A folder of templates to use instead of the built-in ones.")
-  private @Nullable Path templates;
+  @Mixin private TemplatesOption templates = new TemplatesOption();
 
   @Override
   public int run(CubelineCommand cubeline) throws IOException {
@@ -57,8 +53,7 @@ final class DeployCommand implements Subcommand {
     Project project = cubeline.project();
     Workflow workflow = cubeline.workflow(project, cubeName);
     AirflowServer server = cubeline.airflow(project);
-    Templates chosen =
-        templates == null ? Templates.BUILT_IN : Templates.in(cubeline.folder().resolve(templates));
+    Templates chosen = templates.chosen(cubeline);
     Path folder = waitOnly ? cubeline.folder() : dagFolder(server);
     RenderedFile file = scheduler.render(workflow, folder, chosen).get(0);
     RemoteDag dag = RemoteDag.connect(server, workflow.id(), POLL, cubeline.err()::say);

@@ -9,8 +9,8 @@ import io.cubeline.templates.Workflow;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -36,19 +36,14 @@ final class RenderCommand implements Subcommand {
   @Option(names = "--check", description = "Write nothing, and exit 2 if a file is out of date.")
   private boolean check;
 
-  @Option(
-      names = "--templates",
-      paramLabel = "DIR",
-      description = "A folder of templates to use instead of the built-in ones.")
-  private @Nullable Path templates;
+  @Mixin private TemplatesOption templates = new TemplatesOption();
 
   @Override
   public int run(CubelineCommand cubeline) throws IOException {
     Scheduler scheduler = Scheduler.named(schedulerName);
     Workflow workflow = cubeline.workflow(cubeline.project(), cubeName);
     Path folder = cubeline.folder().resolve(out).normalize();
-    Templates chosen =
-        templates == null ? Templates.BUILT_IN : Templates.in(cubeline.folder().resolve(templates));
+    Templates chosen = templates.chosen(cubeline);
     for (RenderedFile file : scheduler.render(workflow, folder, chosen)) {
       String shown = cubeline.shown(file.path());
       if (file.isCurrent()) {
